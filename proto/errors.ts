@@ -1,0 +1,39 @@
+import { z } from "zod";
+
+export const errorCodes = [
+  "invalid-request",
+  "body-too-large",
+  "unsupported-media-type",
+  "forbidden-host",
+  "forbidden-origin",
+  "not-found",
+  "not-ready",
+  "invalid-setting",
+  "port-unavailable",
+  "file-unreadable",
+  "disk-full",
+  "hub-refused",
+  "hub-unreachable",
+  "checksum-mismatch",
+  "model-missing",
+  "model-damaged",
+  "model-unsupported",
+  "engine-unavailable",
+  "peer-unavailable",
+  "internal",
+] as const;
+export type ErrorCode = (typeof errorCodes)[number];
+
+/** A fault whose message is written for the user: it names the cause and is shown without a stack. */
+export class TandemError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = "TandemError";
+    this.code = code;
+  }
+}
+
+export const ErrorReply = z.object({ error: z.object({ code: z.enum(errorCodes), message: z.string() }) });
+export type ErrorReply = z.infer<typeof ErrorReply>;

@@ -1,0 +1,15 @@
+/** Every bound on a request, in one place. */
+export const limits = {
+  bodyBytes: 8 * 1024 * 1024,
+  /** Longer text is windowed around the cursor, before any tokenizer, parser or regular expression sees it. */
+  prefixChars: 24_000,
+  suffixChars: 8_000,
+  /** Further snippets, and the end of a longer one, are left out. */
+  snippets: 32,
+  snippetChars: 4_000,
+  pathChars: 4_096,
+  outputTokens: 256,
+  typingDeadlineMs: 3_000,
+  manualDeadlineMs: 15_000,
+  maxDeadlineMs: 60_000,
+} as const;

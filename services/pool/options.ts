@@ -1,0 +1,34 @@
+import type { Tier } from "#proto/completion";
+
+export const familyNames = [
+  "qwen",
+  "deepseek",
+  "starcoder",
+  "codellama",
+  "codestral",
+  "codegemma",
+  "seed",
+  "none",
+] as const;
+export type FamilyName = (typeof familyNames)[number];
+
+/** Plain data, because it is sent to the model's process. What is left out is chosen from the machine. */
+export type PoolOptions = {
+  tier: Tier;
+  model: { name: string; path: string };
+  /** Folders that hold libllama and its backends, the one with libllama first. */
+  libraryDirs: string[];
+  /** `gpu` refuses to start on a CPU; `auto` takes a GPU if the libraries find one. */
+  device: "auto" | "cpu" | "gpu";
+  threads?: number | undefined;
+  /** For the KV caches of all documents, live and parked. */
+  cacheMb?: number | undefined;
+  promptTokens?: number | undefined;
+  /** Requests that may wait for a slot. */
+  queueLength?: number | undefined;
+  /** `anchored` puts recent typing after the middle marker; `plain` is the order that models were trained on. */
+  layout: "anchored" | "plain";
+  family?: FamilyName | undefined;
+  /** Ids to use as prefix, suffix and middle markers, for a vocabulary whose markers have unknown names. */
+  fimTokens?: [number, number, number] | undefined;
+};
