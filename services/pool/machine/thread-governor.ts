@@ -1,0 +1,72 @@
+import type { CpuClock } from "./cpu-clock.ts";
+
+export type GovernedPass<T> = { run(threads: number): Promise<T>; abort(): void };
+
+const surveyMs = 250;
+const watchMs = 40;
+/** A core counts as ours while others use less than this share of it. */
+const toleratedShare = 0.6;
+const holdMs = { first: 250, longest: 16_000 };
+
+/**
+ * Chooses each pass's threads. libllama's threads spin while they wait for each other, so two of them on
+ * one core take a whole time slice for each of a pass's hundreds of operations: seconds, not milliseconds.
+ * A survey of idle time avoids that, and a watch on the running pass catches what the survey cannot see:
+ * a neighbour that has just started, a CPU set, or a shared quota.
+ */
+export class ThreadGovernor {
+  readonly #most: number;
+  readonly #clock: CpuClock;
+  #survey: { wallMs: number; usableMs: number; threads: number };
+  #hold = { threads: 0, untilMs: Number.NEGATIVE_INFINITY, lengthMs: 0 };
+
+  constructor(most: number, clock: CpuClock) {
+    this.#most = most;
+    this.#clock = clock;
+    this.#survey = { wallMs: clock.wallMs(), usableMs: clock.idleMs() + clock.ownMs(), threads: most };
+  }
+
+  /** Runs the pass, and aborts it if its threads do not each get a core. The next then has fewer. */
+  async govern<T>(pass: GovernedPass<T>): Promise<T> {
+    if (this.#most === 1) return pass.run(1);
+    const threads = this.#choose();
+    const watch = threads > 1 ? this.#watch(threads, pass) : undefined;
+    try {
+      return await pass.run(threads);
+    } finally {
+      clearInterval(watch);
+    }
+  }
+
+  #choose(): number {
+    const wallMs = this.#clock.wallMs();
+    if (wallMs - this.#survey.wallMs >= surveyMs) {
+      const usableMs = this.#clock.idleMs() + this.#clock.ownMs();
+      const cores = (usableMs - this.#survey.usableMs) / (wallMs - this.#survey.wallMs);
+      const threads = Math.max(1, Math.min(this.#most, Math.floor(cores + toleratedShare)));
+      this.#survey = { wallMs, usableMs, threads };
+    }
+    return Math.min(this.#survey.threads, wallMs < this.#hold.untilMs ? this.#hold.threads : this.#most);
+  }
+
+  #watch(threads: number, pass: GovernedPass<unknown>): NodeJS.Timeout {
+    let last = { wallMs: this.#clock.wallMs(), ownMs: this.#clock.ownMs() };
+    const timer = setInterval(() => {
+      const now = { wallMs: this.#clock.wallMs(), ownMs: this.#clock.ownMs() };
+      const cores = (now.ownMs - last.ownMs) / (now.wallMs - last.wallMs);
+      last = now;
+      if (cores >= threads - toleratedShare) return;
+      clearInterval(timer);
+      this.#holdBack(Math.max(1, Math.min(threads - 1, Math.round(cores))), now.wallMs);
+      pass.abort();
+    }, watchMs);
+    return timer;
+  }
+
+  /** Each try at more threads may lose a pass, so tries grow rarer while they keep failing. */
+  #holdBack(threads: number, nowMs: number): void {
+    const again = nowMs < this.#hold.untilMs + Math.max(1000, this.#hold.lengthMs);
+    const lengthMs = again ? Math.min(2 * this.#hold.lengthMs, holdMs.longest) : holdMs.first;
+    this.#hold = { threads, untilMs: nowMs + lengthMs, lengthMs };
+  }
+}
