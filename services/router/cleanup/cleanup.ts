@@ -1,0 +1,67 @@
+import { findEnding } from "#proto/endings/ending";
+import { isBlank } from "#proto/endings/lines";
+import type { Finish } from "#proto/pool";
+import type { Cursor } from "../cursor/cursor.ts";
+import { readSite } from "../syntax/site.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import type { Plan } from "./plan.ts";
+import type { Rule, Setting } from "./rule.ts";
+import { convertIndentation } from "./rules/convert-indentation.ts";
+import { dropClosersInSuffix } from "./rules/drop-closers-in-suffix.ts";
+import { dropClosingLines } from "./rules/drop-closing-lines.ts";
+import { dropLinesInSuffix } from "./rules/drop-lines-in-suffix.ts";
+import { dropLoopOfPrefix } from "./rules/drop-loop-of-prefix.ts";
+import { dropUndecodedText } from "./rules/drop-undecoded-text.ts";
+import { joinRestOfLine } from "./rules/join-rest-of-line.ts";
+import { keepWholeLines } from "./rules/keep-whole-lines.ts";
+import { pushLineDown } from "./rules/push-line-down.ts";
+import { trimLeadingSpace } from "./rules/trim-leading-space.ts";
+import { trimTrailingSpace } from "./rules/trim-trailing-space.ts";
+
+export type Answer = { cursor: Cursor; plan: Plan; text: string; finish: Finish; sawSuffix: boolean };
+
+/** Indentation is settled first, because the rules that compare lines with the file depend on it. */
+const rules: readonly Rule[] = [
+  keepWholeLines,
+  dropUndecodedText,
+  trimLeadingSpace,
+  convertIndentation,
+  dropLoopOfPrefix,
+  dropClosingLines,
+  dropLinesInSuffix,
+  joinRestOfLine,
+  dropClosersInSuffix,
+  trimTrailingSpace,
+  pushLineDown,
+];
+
+/** A remainder has been through `rules` once. Only what is beside the cursor can have changed since. */
+const remainderRules: readonly Rule[] = [trimLeadingSpace, dropClosingLines, dropClosersInSuffix];
+
+/** What to show of a model's answer: LF text, or "" for nothing. */
+export function cleanUp({ plan, text, finish, sawSuffix }: Answer, syntax: Syntax): string {
+  const written = text.replace(/\r\n?/g, "\n");
+  const finished = finish === "stop" || finish === "end";
+  const ending = findEnding(plan.stop, written, finish === "end");
+  const cut = written.slice(0, ending);
+  const ends = ending === undefined && !finished ? "cut-short" : endOf(written, cut);
+  return applyRules(rules, cut, { site: plan.site, sawSuffix, ends, syntax });
+}
+
+/** The rest of an earlier suggestion, refitted to a cursor beside which the editor may have added text. */
+export function fitRemainder(cursor: Cursor, remainder: string): string {
+  return applyRules(remainderRules, remainder, { site: readSite(cursor), sawSuffix: true, ends: "in-line" });
+}
+
+function endOf(written: string, cut: string): Setting["ends"] {
+  return /^[ \t]*\n/.test(written.slice(cut.trimEnd().length)) ? "with-line" : "in-line";
+}
+
+function applyRules(list: readonly Rule[], answer: string, setting: Setting): string {
+  let text = answer;
+  for (const rule of list) {
+    text = rule(text, setting);
+    if (isBlank(text)) return "";
+  }
+  return text;
+}
