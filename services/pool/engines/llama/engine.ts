@@ -1,11 +1,10 @@
-import { promisify } from "node:util";
 import koffi from "koffi";
 import { TandemError } from "#proto/errors";
 import type { ThreadGovernor } from "../../machine/thread-governor.ts";
 import type { Engine, PassPart, SavedState, Vocabulary } from "../engine.ts";
 import { AbortFlag } from "./abort-flag.ts";
 import { Batch } from "./batch.ts";
-import type { Library, Pointer } from "./library.ts";
+import { callOffThread, type Library, type Pointer } from "./library.ts";
 import type { Model } from "./model.ts";
 import { Threads } from "./threads.ts";
 import { readVocabulary } from "./vocabulary.ts";
@@ -72,7 +71,7 @@ export class LlamaEngine implements Engine {
     }
     if (status !== 0) throw new Error(`llama_decode failed with status ${status}`);
     // A GPU is still computing when the call returns.
-    if (this.#gpu) await promisify(this.#library.llama_synchronize.async)(this.#context);
+    if (this.#gpu) await callOffThread(this.#library.llama_synchronize, this.#context);
     const bytes = 4 * this.vocabulary.pieces.length;
     return rows.map(
       (row) => new Float32Array(koffi.view(this.#library.llama_get_logits_ith(this.#context, row), bytes)),
@@ -84,7 +83,7 @@ export class LlamaEngine implements Engine {
     return this.#governor.govern({
       run: (threads) => {
         this.#threads.use(threads);
-        return promisify(this.#library.llama_decode.async)(this.#context, this.#batch.native);
+        return callOffThread<number>(this.#library.llama_decode, this.#context, this.#batch.native);
       },
       abort: () => this.#abort.set(true),
     });

@@ -102,3 +102,10 @@ export function loadLibrary(directories: readonly string[]): Library {
   library.llama_backend_init();
   return library;
 }
+
+/** Keeps the event loop free to take requests and cancellations while a function computes. */
+export function callOffThread<T>(call: Library[keyof Library], ...args: unknown[]): Promise<T> {
+  return new Promise((resolve, reject) => {
+    call.async(...args, (error: unknown, result: T) => (error ? reject(error) : resolve(result)));
+  });
+}

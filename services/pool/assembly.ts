@@ -1,0 +1,56 @@
+import type { ModelFacts, Pool } from "#proto/pool";
+import { measureSpeed } from "./calibration.ts";
+import { Drafter } from "./drafts/drafter.ts";
+import { passMs } from "./drafts/pass-costs.ts";
+import type { Engine } from "./engines/engine.ts";
+import type { PoolOptions } from "./options.ts";
+import { createGenerate } from "./pool.ts";
+import { chooseTemplate } from "./prompt/template.ts";
+import { Tokenizer } from "./prompt/tokenizer.ts";
+import { Scheduler } from "./scheduling/scheduler.ts";
+import { Slots } from "./scheduling/slots.ts";
+import { chunkTokens, promptBudget } from "./sizing.ts";
+
+export type AssemblyOptions = Pick<
+  PoolOptions,
+  "tier" | "layout" | "family" | "fimTokens" | "promptTokens" | "queueLength"
+> & {
+  parkingBytes: number;
+  now(): number;
+  onFault(error: unknown): void;
+};
+
+export type AssembledPool = Pick<Pool, "generate"> & {
+  facts: Pick<ModelFacts, "family" | "promptTokens" | "slots" | "prefillTokensPerSecond" | "stepMs">;
+};
+
+const defaultQueueLength = 64;
+
+/** Recognises the model's prompt format, measures its speed, and builds a pool around the engine. */
+export async function assemblePool(engine: Engine, options: AssemblyOptions): Promise<AssembledPool> {
+  const { tier, layout, now, onFault } = options;
+  const template = chooseTemplate(engine.vocabulary, options);
+  const tokenizer = new Tokenizer(engine.vocabulary, Object.values(template.markers).flat());
+  const { prefillTokensPerSecond, passCosts } = await measureSpeed(engine, now);
+  const budget = options.promptTokens ?? promptBudget(prefillTokensPerSecond, engine.slotTokens);
+  const scheduler = new Scheduler({
+    engine,
+    slots: new Slots(engine, options.parkingBytes),
+    drafter: new Drafter(tokenizer, passCosts),
+    chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens),
+    queueLength: options.queueLength ?? defaultQueueLength,
+    now,
+    onFault,
+  });
+  const format = { tokenizer, template, layout, budget };
+  return {
+    generate: createGenerate({ tier, format, scheduler, slotTokens: engine.slotTokens, now }),
+    facts: {
+      family: template.name,
+      promptTokens: budget,
+      slots: engine.slots,
+      prefillTokensPerSecond: Math.round(prefillTokensPerSecond),
+      stepMs: Number(passMs(passCosts, 1).toFixed(1)),
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import type { ModelFacts } from "#proto/pool";
+import { systemCpuClock } from "../../machine/cpu-clock.ts";
+import { measureMachine } from "../../machine/resources.ts";
+import { ThreadGovernor } from "../../machine/thread-governor.ts";
+import type { PoolOptions } from "../../options.ts";
+import { megabyte, planCache } from "../../sizing.ts";
+import type { Engine } from "../engine.ts";
+import { LlamaEngine } from "./engine.ts";
+import { loadLibrary } from "./library.ts";
+import { loadModel } from "./model.ts";
+
+export type OpenedEngine = {
+  engine: Engine;
+  parkingBytes: number;
+  facts: Pick<ModelFacts, "name" | "device" | "gpu" | "threads" | "weightsMb" | "cacheMb">;
+};
+
+/** Beyond this, threads mostly wait for memory and for each other. */
+const mostDefaultThreads = 8;
+
+export function openLlama(options: PoolOptions): OpenedEngine {
+  const library = loadLibrary(options.libraryDirs);
+  const model = loadModel(library, options);
+  const { gpu, description } = model.device;
+  const { cacheMb, parkingBytes, slots, slotTokens } = planCache({ ...model, gpu }, options);
+  // More threads than cores is never faster, whoever asks for it. A GPU needs only one, to feed it.
+  const threads = Math.min(options.threads ?? (gpu ? 1 : mostDefaultThreads), measureMachine().cores);
+  const governor = new ThreadGovernor(threads, systemCpuClock);
+  return {
+    engine: new LlamaEngine(library, model, { slots, slotTokens, flashAttention: true }, governor),
+    parkingBytes,
+    facts: {
+      name: options.model.name,
+      device: description,
+      gpu,
+      threads,
+      weightsMb: Math.round(model.weightsBytes / megabyte),
+      cacheMb,
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Finish, TokenScore } from "#proto/pool";
+import type { StopRule } from "#proto/stop";
+import type { Bytes } from "../engines/engine.ts";
+import type { Tokenizer } from "../prompt/tokenizer.ts";
+import { chooseAmong, chooseFreely } from "./choice.ts";
+import { shouldStop } from "./stop.ts";
+
+/** Greedy decoding of one answer, a row of logits at a time. It knows nothing of drafts, so they cannot change it. */
+export class Generation {
+  /** The prompt, then each chosen token. */
+  readonly tokens: number[];
+  readonly promptLength: number;
+  readonly scores: TokenScore[] = [];
+  /** What is left of the healed tail. */
+  owed: Bytes;
+  /** The new text, in whole characters. */
+  text = "";
+  finish: Finish | undefined;
+  readonly #tokenizer: Tokenizer;
+  readonly #stop: StopRule;
+  readonly #mostTokens: number;
+  readonly #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+  constructor(
+    prompt: { tokens: readonly number[]; tail: Bytes },
+    setting: { tokenizer: Tokenizer; stop: StopRule; slotTokens: number },
+  ) {
+    this.tokens = [...prompt.tokens];
+    this.promptLength = prompt.tokens.length;
+    this.owed = prompt.tail;
+    this.#tokenizer = setting.tokenizer;
+    this.#stop = setting.stop;
+    this.#mostTokens = setting.slotTokens;
+  }
+
+  /** Chooses the next token. */
+  advance(logits: Float32Array): number {
+    const owed = this.owed;
+    const { token, probability } =
+      owed !== "" ? chooseAmong(logits, this.#tokenizer.index.allowed(owed)) : this.#chooseNew(logits);
+    const piece = this.#tokenizer.pieces[token];
+    if (!piece) {
+      this.finish = "end";
+      return token;
+    }
+    this.tokens.push(token);
+    this.owed = owed.slice(piece.length);
+    if (piece.length > owed.length) {
+      this.text += this.#decoder.decode(Buffer.from(piece.slice(owed.length), "latin1"), { stream: true });
+      this.scores.push({ end: this.text.length, probability, masked: owed !== "" });
+      if (shouldStop(this.#stop, this.text)) this.finish = "stop";
+      else if (this.scores.length >= this.#stop.maxTokens) this.finish = "length";
+    }
+    if (this.tokens.length > this.#mostTokens) this.finish ??= "length";
+    return token;
+  }
+
+  /** The start of a draft that is worth computing: the token that ends the answer is chosen, never fed. */
+  usefulPart(draft: readonly number[]): number[] {
+    let owed = this.owed.length;
+    let text = this.text;
+    let count = this.scores.length;
+    const end = draft.findIndex((token, i) => {
+      const piece = this.#tokenizer.pieces[token] ?? "";
+      if (piece.length > owed) count++;
+      text += Buffer.from(piece.slice(owed), "latin1").toString();
+      owed = Math.max(0, owed - piece.length);
+      const full = count >= this.#stop.maxTokens || this.tokens.length + i >= this.#mostTokens;
+      return full || (text !== "" && shouldStop(this.#stop, text));
+    });
+    return draft.slice(0, end < 0 ? undefined : end);
+  }
+
+  #chooseNew(logits: Float32Array): { token: number; probability: number } {
+    if (this.#stop.kind === "count") {
+      for (const id of this.#tokenizer.specialNames.keys()) logits[id] = Number.NEGATIVE_INFINITY;
+    }
+    return chooseFreely(logits);
+  }
+}

@@ -1,0 +1,99 @@
+import { LRUCache } from "lru-cache";
+import type { Tier } from "#proto/completion";
+import type { Finish, GenerateRequest, GenerateResult, Pool } from "#proto/pool";
+import type { DraftSource } from "./drafts/lookup.ts";
+import { fromBytes } from "./engines/engine.ts";
+import { Generation } from "./generation/generation.ts";
+import { DocumentPrompt, type PromptFormat } from "./prompt/document-prompt.ts";
+import { Job, type Work } from "./scheduling/job.ts";
+import type { Scheduler } from "./scheduling/scheduler.ts";
+
+export type PoolParts = {
+  tier: Tier;
+  format: PromptFormat;
+  scheduler: Scheduler;
+  slotTokens: number;
+  now(): number;
+};
+
+type Document = { prompt: DocumentPrompt; answers: DraftSource[] };
+
+const mostDocuments = 256;
+/** Earlier answers, finished or not, are the best drafts for the next keystroke. */
+const answers = { kept: 4, leadChars: 40 };
+
+/** Turns requests into jobs, and finished jobs into results. */
+export function createGenerate({ tier, format, scheduler, slotTokens, now }: PoolParts): Pool["generate"] {
+  const { tokenizer, template } = format;
+  const documents = new LRUCache<string, Document>({
+    max: mostDocuments,
+    memoMethod: () => ({ prompt: new DocumentPrompt(format), answers: [] }),
+  });
+
+  return async (request, signal) => {
+    if (!scheduler.canAdmit()) return { kind: "refused", reason: "busy" };
+    const key = JSON.stringify([request.caller.tenant, request.caller.user, request.document]);
+    const document = documents.memo(key);
+    const prompt = document.prompt.build(request);
+    const generation = new Generation(prompt, { tokenizer, stop: request.stop, slotTokens });
+
+    const { finish, work } = await new Promise<{ finish: Finish; work: Work }>((resolve) => {
+      const cancel = (): void => job.finish("cancelled");
+      const timer = setTimeout(() => job.finish("deadline"), request.deadlineMs);
+      const job = new Job(
+        {
+          document: key,
+          generation,
+          drafting: request.drafts
+            ? { prefix: request.prefix, sources: draftSources(request, document) }
+            : undefined,
+          warmUp: request.stop.maxTokens === 0,
+          onFinish(finish, work) {
+            clearTimeout(timer);
+            signal.removeEventListener("abort", cancel);
+            remember(document, request.prefix, generation.text);
+            resolve({ finish, work });
+          },
+        },
+        now,
+      );
+      signal.addEventListener("abort", cancel);
+      if (signal.aborted) cancel();
+      // An empty file gives a model with no markers and no start token nothing to continue.
+      else if (prompt.tokens.length === 0) job.finish("end");
+      else scheduler.admit(job);
+    });
+
+    const { text, scores } = generation;
+    const result: GenerateResult = {
+      kind: "generated",
+      text,
+      finish,
+      scores,
+      sawSuffix: template.order !== "prefix-only",
+      call: { tier, promptTokens: prompt.tokens.length, outputTokens: scores.length, ...work },
+    };
+    if (request.explain) {
+      const { tokens, tail } = prompt;
+      result.explanation = {
+        tier,
+        text: tokenizer.describe(tokens),
+        tokens,
+        healed: fromBytes(tail),
+        output: text,
+      };
+    }
+    return result;
+  };
+}
+
+function draftSources(request: GenerateRequest, document: Document): DraftSource[] {
+  const code = [request.suffix, ...request.snippets.map((snippet) => snippet.text)];
+  return [...document.answers, ...code.map((text) => ({ kind: "code" as const, text }))];
+}
+
+function remember(document: Document, prefix: string, text: string): void {
+  if (text === "") return;
+  const answer: DraftSource = { kind: "answer", text: prefix.slice(-answers.leadChars) + text };
+  document.answers = [answer, ...document.answers].slice(0, answers.kept);
+}

@@ -1,0 +1,49 @@
+// The entry point of a model's process. A native assertion kills this process, and not the server.
+import { TandemError } from "#proto/errors";
+import type { GenerateRequest, Pool } from "#proto/pool";
+import { assemblePool } from "../assembly.ts";
+import { openLlama } from "../engines/llama/open.ts";
+import type { PoolOptions } from "../options.ts";
+import type { FromChild, ToChild } from "./messages.ts";
+
+const running = new Map<number, AbortController>();
+let generate: Pool["generate"] | undefined;
+
+/** An orderly exit would wait for a pass under way, and there is nothing to save. */
+const end = (): void => void process.kill(process.pid, "SIGKILL");
+
+const send = (message: FromChild, then?: () => void): void => void process.send?.(message, () => then?.());
+
+function fail(error: unknown): void {
+  const code = error instanceof TandemError ? error.code : "internal";
+  send({ kind: "failed", code, message: error instanceof Error ? error.message : String(error) }, end);
+}
+
+async function start(options: PoolOptions): Promise<void> {
+  const { engine, parkingBytes, facts } = openLlama(options);
+  const pool = await assemblePool(engine, {
+    ...options,
+    parkingBytes,
+    now: () => performance.now(),
+    onFault: fail,
+  });
+  generate = pool.generate;
+  send({ kind: "ready", facts: { ...facts, ...pool.facts } });
+}
+
+async function answer(id: number, request: GenerateRequest): Promise<void> {
+  if (!generate) throw new Error("a request came before the model was ready");
+  const controller = new AbortController();
+  running.set(id, controller);
+  send({ kind: "result", id, result: await generate(request, controller.signal) });
+  running.delete(id);
+}
+
+process.on("message", (message: ToChild) => {
+  if (message.kind === "start") start(message.options).catch(fail);
+  else if (message.kind === "generate") answer(message.id, message.request).catch(fail);
+  else running.get(message.id)?.abort();
+});
+process.on("disconnect", end);
+// A terminal sends Ctrl-C to the whole group. The server decides when this process ends.
+process.on("SIGINT", () => {});

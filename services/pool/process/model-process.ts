@@ -1,0 +1,102 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createRequire } from "node:module";
+import { TandemError } from "#proto/errors";
+import type { GenerateRequest, GenerateResult, ModelFacts } from "#proto/pool";
+import type { PoolOptions } from "../options.ts";
+import type { FromChild, ToChild } from "./messages.ts";
+
+export const unavailable: GenerateResult = { kind: "refused", reason: "unavailable" };
+
+/** The process meets deadlines even during a pass. Past them by this much, it is stuck. */
+const graceMs = { reply: 500, life: 5000 };
+const logTailChars = 4000;
+
+/** libllama reports why it failed only in its log. */
+function explainFrom(log: string): string {
+  const line = log.split("\n").find((text) => /error|GGML_ASSERT|failed to/i.test(text));
+  return line ? ` It said: ${line.trim().slice(0, 300)}` : "";
+}
+
+/** One life of a model's process. */
+export class ModelProcess {
+  readonly ready: Promise<ModelFacts>;
+  /** Resolves with the cause once the process is gone. */
+  readonly ended: Promise<TandemError>;
+  readonly #child: ChildProcess;
+  readonly #pending = new Map<number, (result: GenerateResult) => void>();
+  #lastId = 0;
+  #log = "";
+  #fault: TandemError | undefined;
+
+  constructor(options: PoolOptions) {
+    // Always the built file, because Node 20 cannot run TypeScript.
+    const entry = createRequire(import.meta.url).resolve("#services/pool/process/child");
+    // A small young generation keeps the heap from growing by tens of megabytes.
+    const execArgv = ["--max-semi-space-size=4"];
+    this.#child = fork(entry, { execArgv, stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    this.#child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      this.#log = (this.#log + text).slice(-logTailChars);
+    });
+    this.ended = new Promise((resolve) => {
+      const end = (how: string): void => {
+        for (const settle of this.#pending.values()) settle(unavailable);
+        const { code, message } = this.#fault ?? {
+          code: "engine-unavailable",
+          message: `The model's process ${how}.`,
+        };
+        resolve(new TandemError(code, message + explainFrom(this.#log)));
+      };
+      this.#child.on("error", (error) => end(`failed: ${error.message}`));
+      this.#child.on("close", (code, signal) =>
+        end(signal ? `was ended by ${signal}` : `exited with code ${code}`),
+      );
+    });
+    this.ready = new Promise((resolve, reject) => {
+      this.ended.then(reject);
+      this.#child.on("message", (message: FromChild) => {
+        if (message.kind === "result") this.#pending.get(message.id)?.(message.result);
+        else if (message.kind === "failed") this.#fault = new TandemError(message.code, message.message);
+        else resolve(message.facts);
+      });
+    });
+    this.#send({ kind: "start", options });
+  }
+
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
+  generate(request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult> {
+    const id = ++this.#lastId;
+    return new Promise((resolve) => {
+      const cancel = (): void => this.#send({ kind: "cancel", id });
+      let timer = setTimeout(() => {
+        resolve(unavailable);
+        timer = setTimeout(() => this.#giveUp(), graceMs.life);
+      }, request.deadlineMs + graceMs.reply);
+      this.#pending.set(id, (result) => {
+        this.#pending.delete(id);
+        clearTimeout(timer);
+        signal.removeEventListener("abort", cancel);
+        resolve(result);
+      });
+      this.#send({ kind: "generate", id, request });
+      signal.addEventListener("abort", cancel);
+      if (signal.aborted) cancel();
+    });
+  }
+
+  kill(): void {
+    this.#child.kill("SIGKILL");
+  }
+
+  #giveUp(): void {
+    this.#fault = new TandemError("engine-unavailable", "The model's process stopped answering.");
+    this.kill();
+  }
+
+  /** A failed send means that the process is gone, which `ended` reports. */
+  #send(message: ToChild): void {
+    this.#child.send(message, () => {});
+  }
+}

@@ -1,0 +1,60 @@
+import { TandemError } from "#proto/errors";
+import { limits } from "#proto/limits";
+import type { PoolOptions } from "./options.ts";
+
+export const megabyte = 2 ** 20;
+
+const promptTokens = { least: 256, most: 2900 };
+/** A cold prompt's prefill fits in this, which leaves a keystroke's default deadline time to decode. */
+const coldPrefillMs = 2000;
+/** Cancellation and other documents wait for at most one chunk. */
+const chunkMs = 200;
+/** libllama rounds a slot up to a multiple of this. */
+const slotStep = 256;
+/** The share of the cache that slots may take. The rest parks idle documents, which need only their own length. */
+const slotShare = 0.6;
+
+const defaults = { cpu: { cacheMb: 512, slots: 4 }, gpu: { cacheMb: 4096, slots: 16 } };
+
+const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
+
+export type CachePlan = { cacheMb: number; slots: number; slotTokens: number; parkingBytes: number };
+
+export function planCache(
+  model: { cacheBytesPerToken: number; trainedTokens: number; gpu: boolean },
+  options: Pick<PoolOptions, "cacheMb" | "promptTokens">,
+): CachePlan {
+  const usual = model.gpu ? defaults.gpu : defaults.cpu;
+  const cacheMb = options.cacheMb ?? usual.cacheMb;
+  const cacheTokens = (cacheMb * megabyte) / model.cacheBytesPerToken;
+  const toSlot = (prompt: number): number => Math.ceil((prompt + limits.outputTokens) / slotStep) * slotStep;
+  const needed = toSlot(options.promptTokens ?? promptTokens.least);
+  if (needed > cacheTokens) {
+    const neededMb = Math.ceil((needed * model.cacheBytesPerToken) / megabyte);
+    throw new TandemError(
+      "invalid-setting",
+      `cacheMb is ${cacheMb}, but one document needs ${neededMb} MB with this model. Raise it, or lower promptTokens.`,
+    );
+  }
+  if (options.promptTokens && options.promptTokens + limits.outputTokens > model.trainedTokens) {
+    throw new TandemError(
+      "invalid-setting",
+      `promptTokens is ${options.promptTokens}, but this model reads at most ${model.trainedTokens} tokens, of which the answer needs ${limits.outputTokens}.`,
+    );
+  }
+  const fitting = Math.floor(Math.min(cacheTokens, model.trainedTokens) / slotStep) * slotStep;
+  const slotTokens = clamp(toSlot(options.promptTokens ?? promptTokens.most), needed, fitting);
+  const slots = clamp(Math.floor((slotShare * cacheTokens) / slotTokens), 1, usual.slots);
+  const parkingBytes = cacheMb * megabyte - slots * slotTokens * model.cacheBytesPerToken;
+  return { cacheMb, slots, slotTokens, parkingBytes };
+}
+
+/** In steps of 64, so that the noise of a measurement seldom changes it. */
+export function promptBudget(prefillTokensPerSecond: number, slotTokens: number): number {
+  const affordable = Math.round((prefillTokensPerSecond * coldPrefillMs) / 1000 / 64) * 64;
+  return clamp(affordable, promptTokens.least, Math.min(promptTokens.most, slotTokens - limits.outputTokens));
+}
+
+export function chunkTokens(prefillTokensPerSecond: number, passTokens: number): number {
+  return clamp(Math.round((prefillTokensPerSecond * chunkMs) / 1000), 32, passTokens);
+}
