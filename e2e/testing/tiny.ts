@@ -1,0 +1,9 @@
+import { outputOf } from "./command.ts";
+
+let pulled: Promise<string> | undefined;
+
+/** The GGUF file of the `tiny` preset. The first call on a machine downloads and converts it. */
+export function tinyModelPath(): Promise<string> {
+  pulled ??= outputOf(["models", "pull", "tiny", "--json"]).then((json) => JSON.parse(json).path);
+  return pulled;
+}

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listFiles, listSources, run } from "./checkout.js";
+import { ensureInstalled } from "./dependencies.js";
+
+const stamp = "dist/.fingerprint";
+
+/** @param {string} source */
+const outputOf = (source) => `dist/${source.replace(/\.ts$/, ".js")}`;
+
+/**
+ * Of contents rather than times, which a checkout of an older commit would get wrong.
+ * @param {string} root
+ */
+function fingerprint(root) {
+  const hash = createHash("sha256");
+  for (const path of ["tsconfig.json", "package-lock.json", ...listSources(root)]) {
+    hash.update(`${path}\0`).update(readFileSync(join(root, path)));
+  }
+  return hash.digest("hex");
+}
+
+/** @param {string} root */
+export function isBuilt(root) {
+  const modules = listSources(root).filter((path) => path.endsWith(".ts") && !path.endsWith(".d.ts"));
+  const complete = [stamp, ...modules.map(outputOf)].every((path) => existsSync(join(root, path)));
+  return complete && readFileSync(join(root, stamp), "utf8") === fingerprint(root);
+}
+
+/**
+ * Updates dist in place, so that a server running from it can still restart its model's process.
+ * @param {string} root
+ */
+export async function ensureBuilt(root) {
+  if (!isBuilt(root)) {
+    await ensureInstalled(root, { dev: true });
+    console.error("Building...");
+    const built = fingerprint(root);
+    // Types are checked by `npm run check`. Leaving that out here makes a first start quicker.
+    await run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "--noCheck"], { cwd: root });
+    chmodSync(join(root, outputOf("services/cli/main.ts")), 0o755);
+    writeFileSync(join(root, stamp), built);
+  }
+  const outputs = new Set([stamp, ...listSources(root).map(outputOf)]);
+  for (const path of listFiles(root, "dist"))
+    if (!outputs.has(path)) rmSync(join(root, path), { force: true });
+}

@@ -1,0 +1,41 @@
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { checkout, scratchFolder } from "../e2e/testing/folders.ts";
+import { listFiles } from "./checkout.js";
+import { ensureBuilt, isBuilt } from "./dist.js";
+
+async function buildProject(): Promise<string> {
+  const root = scratchFolder({
+    "package.json": '{"type": "module"}',
+    "package-lock.json": '{"packages": {}}',
+    "tsconfig.json": readFileSync(join(checkout, "tsconfig.json")),
+    "proto/old.ts": "export const old = 1;",
+    "services/cli/main.ts": "export const answer: number = 1;",
+    "services/cli/main.test.ts": "",
+    "services/cli/testing/fake.ts": "",
+  });
+  symlinkSync(join(checkout, "node_modules"), join(root, "node_modules"), "junction");
+  await ensureBuilt(root);
+  return root;
+}
+
+test("dist holds no tests, and nothing whose source has gone", async () => {
+  const root = await buildProject();
+  rmSync(join(root, "proto/old.ts"));
+  await ensureBuilt(root);
+  expect(listFiles(root, "dist")).toEqual(["dist/.fingerprint", "dist/services/cli/main.js"]);
+});
+
+test("a changed source or a missing output needs a build, and a changed test does not", async () => {
+  const root = await buildProject();
+  writeFileSync(join(root, "services/cli/main.test.ts"), "// changed");
+  expect(isBuilt(root)).toBe(true);
+
+  writeFileSync(join(root, "services/cli/main.ts"), "export const answer: number = 2;");
+  await ensureBuilt(root);
+  expect(readFileSync(join(root, "dist/services/cli/main.js"), "utf8")).toContain("answer = 2");
+
+  rmSync(join(root, "dist/proto/old.js"));
+  expect(isBuilt(root)).toBe(false);
+});
