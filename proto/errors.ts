@@ -7,6 +7,8 @@ export const errorCodes = [
   "forbidden-host",
   "forbidden-origin",
   "not-found",
+  "method-not-allowed",
+  "request-timeout",
   "not-ready",
   "invalid-setting",
   "port-unavailable",

@@ -1,0 +1,87 @@
+import { STATUS_CODES } from "node:http";
+import type { Socket } from "node:net";
+import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from "fastify";
+import { type ErrorCode, ErrorReply, TandemError } from "#proto/errors";
+import { limits } from "#proto/limits";
+import type { App } from "./app.ts";
+
+/** For a route's `response` schema. */
+export const faultReplies = { "4xx": ErrorReply, "5xx": ErrorReply };
+
+const statuses: Partial<Record<ErrorCode, number>> = {
+  "invalid-request": 400,
+  "forbidden-host": 403,
+  "forbidden-origin": 403,
+  "not-found": 404,
+  "method-not-allowed": 405,
+  "request-timeout": 408,
+  "body-too-large": 413,
+  "unsupported-media-type": 415,
+  "not-ready": 503,
+  "engine-unavailable": 503,
+};
+
+/** Messages quote the request in places, and must not echo megabytes of it. */
+const maxMessageChars = 500;
+
+export function answerWith(reply: FastifyReply, code: ErrorCode, message: string): void {
+  reply.status(statuses[code] ?? 500).send({ error: { code, message: message.slice(0, maxMessageChars) } });
+}
+
+function describeIssue({ instancePath, message = "" }: FastifySchemaValidationError): string {
+  const field = instancePath.slice(1).replaceAll("/", ".") || "body";
+  return `${field}: ${message.replace("Invalid input: ", "")}`;
+}
+
+function recognise(error: FastifyError, request: FastifyRequest): [ErrorCode, string] | undefined {
+  if (error instanceof TandemError) return [error.code, error.message];
+  if (error.validation)
+    return ["invalid-request", error.validation.slice(0, 5).map(describeIssue).join("; ")];
+  if (error.statusCode === 413) {
+    return ["body-too-large", `The body is too large: the limit is ${limits.bodyBytes} bytes.`];
+  }
+  if (error.statusCode === 415) {
+    const sent = request.headers["content-type"] ?? "missing";
+    return ["unsupported-media-type", `The Content-Type must be application/json, but is ${sent}.`];
+  }
+  return error.statusCode !== undefined && error.statusCode < 500
+    ? ["invalid-request", error.message]
+    : undefined;
+}
+
+/** Gives every failure the form `{error: {code, message}}`. */
+export function answerFaults(app: App, log: (message: string) => void): void {
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    // Hanging up on a client that is still sending resets the connection before it can read the answer.
+    reply.removeHeader("connection");
+    request.raw.resume();
+    const fault = recognise(error, request);
+    if (fault) return answerWith(reply, ...fault);
+    log(`${request.method} ${request.routeOptions.url} failed: ${error.stack}`);
+    answerWith(reply, "internal", "The server failed unexpectedly. Its log has the details.");
+  });
+
+  app.setNotFoundHandler((request, reply) => {
+    const [url = ""] = request.url.split("?");
+    const allowed = (["GET", "POST"] as const).filter((method) => app.hasRoute({ method, url })).join(", ");
+    if (!allowed)
+      return answerWith(reply, "not-found", `There is no route ${url}. /openapi.json lists them.`);
+    reply.header("allow", allowed);
+    answerWith(reply, "method-not-allowed", `${url} takes ${allowed}, not ${request.method}.`);
+  });
+}
+
+/** For what Node refuses before it is a request: a stalled upload, or bytes that are not HTTP. */
+export function answerBrokenConnection(cause: NodeJS.ErrnoException, socket: Socket): void {
+  const error: ErrorReply["error"] =
+    cause.code === "ERR_HTTP_REQUEST_TIMEOUT"
+      ? { code: "request-timeout", message: "The request took too long to arrive." }
+      : { code: "invalid-request", message: `The request is not valid HTTP: ${cause.message}` };
+  if (socket.writable) {
+    const status = statuses[error.code] ?? 400;
+    const body = JSON.stringify({ error });
+    const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Type: application/json`;
+    socket.write(`${head}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  }
+  socket.destroy();
+}
