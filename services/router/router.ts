@@ -1,0 +1,72 @@
+import type { Assembler } from "#proto/assembler";
+import type { Pool } from "#proto/pool";
+import type { Router } from "#proto/router";
+import { isSecretPath } from "#proto/secrets";
+import { type Answer, silence, toReply } from "./answer.ts";
+import { consultModel, type Question, type Services } from "./consultation.ts";
+import { readCursor, toEditorText } from "./cursor/cursor.ts";
+import { findLanguage } from "./cursor/language.ts";
+import { Documents } from "./documents/documents.ts";
+import { describeEdit } from "./documents/edit.ts";
+import { Flight } from "./documents/flight.ts";
+import { findRemainder } from "./remainder.ts";
+import { createSyntax } from "./syntax/syntax.ts";
+
+export type RouterParts = { small: Pool; assembler: Assembler; now?: () => number };
+
+export type LocalRouter = Router & {
+  /** Waits for the file's grammar. A server does not: it goes by indentation until the grammar has loaded. */
+  prepare(file: { path?: string | undefined; language?: string | undefined }): Promise<void>;
+  close(): void;
+};
+
+export function createRouter({ small, assembler, now = () => performance.now() }: RouterParts): LocalRouter {
+  const services: Services = { small, assembler, syntax: createSyntax(), now };
+  const documents = new Documents();
+
+  return {
+    async complete(request, signal) {
+      const arrivedMs = now();
+      if (request.path && isSecretPath(request.path)) return toReply(silence("excluded"), request.explain);
+      if (request.overrides?.tier === "large") return toReply(silence("tier-off"), request.explain);
+
+      const sent = readCursor(request);
+      const document = documents.open(request, sent);
+      const cursor = { ...sent, prefix: document.window.restore(sent.prefix) };
+      const { last } = document;
+      const keystroke =
+        !!last && last.prefix !== cursor.prefix && describeEdit(last, cursor).kind !== "elsewhere";
+      document.last = cursor;
+      document.context.stopRefreshing();
+
+      const found = await answer(services, { request, cursor, document, keystroke, arrivedMs }, signal);
+      return toReply({ ...found, text: toEditorText(cursor, found.text) }, request.explain);
+    },
+    status: async () => ({ tiers: { small: await small.status(), large: { state: "off" } } }),
+    prepare: (file) => services.syntax.load(findLanguage(file.language, file.path)),
+    close: () => documents.close(),
+  };
+}
+
+/** Shares the running generation if it asks the same; any other request makes it stale. */
+async function answer(services: Services, question: Question, signal: AbortSignal): Promise<Answer> {
+  const { request, cursor, document } = question;
+  const fingerprint = JSON.stringify({ ...request, prefix: cursor.prefix, suffix: cursor.suffix });
+  if (document.flight?.active && document.flight.fingerprint === fingerprint)
+    return document.flight.join(signal);
+  document.flight?.cancel();
+
+  const remainder = findRemainder(document.offer, request, cursor);
+  if (remainder) return remainder;
+
+  document.flight = new Flight(fingerprint, async (stale) => {
+    const found = await consultModel(services, question, stale);
+    // An evaluation's answers, and those cut short, are not what the same request would normally get.
+    const reusable = found.text !== "" && found.reason !== "deadline" && !request.overrides;
+    const { lines, snippets } = request;
+    if (!stale.aborted)
+      document.offer = reusable ? { place: cursor, answer: found, lines, snippets } : undefined;
+    return found;
+  });
+  return document.flight.join(signal);
+}
