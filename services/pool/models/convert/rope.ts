@@ -25,6 +25,12 @@ export function describeRope(config: ModelConfig): GgufModel {
   const { factor, attention_factor, beta_fast, beta_slow } = scaling;
   if (!factor)
     throw new TandemError("model-damaged", `The ${kind} rope scaling in config.json has no factor.`);
+  if ((beta_fast ?? 32) !== 32 || (beta_slow ?? 1) !== 1) {
+    throw new TandemError(
+      "model-unsupported",
+      "config.json changes YaRN's beta values, which libllama would ignore.",
+    );
+  }
   metadata[`${prefix}.scaling.type`] = kind;
   metadata[`${prefix}.scaling.factor`] = { f32: factor };
   if (kind === "yarn") {
@@ -34,8 +40,6 @@ export function describeRope(config: ModelConfig): GgufModel {
     if (attention_factor) {
       metadata[`${prefix}.scaling.attn_factor`] = { f32: attention_factor / (1 + 0.1 * Math.log(factor)) };
     }
-    if (beta_fast) metadata[`${prefix}.scaling.yarn_beta_fast`] = { f32: beta_fast };
-    if (beta_slow) metadata[`${prefix}.scaling.yarn_beta_slow`] = { f32: beta_slow };
   }
   return { metadata, tensors: [] };
 }

@@ -1,0 +1,30 @@
+import { dirname } from "node:path";
+import { ggufBytes, writeGguf } from "../gguf/writer.ts";
+import { explainDiskFault, requireSpace } from "../transfer/disk.ts";
+import { planConversion } from "./plan.ts";
+
+export type Conversion = { folder: string; name: string; output: string };
+export type OnConverted = (doneBytes: number, totalBytes: number) => void;
+
+export async function convert(
+  { folder, name, output }: Conversion,
+  onConverted?: OnConverted,
+): Promise<void> {
+  const model = await planConversion(folder, name).catch((error) => {
+    throw explainDiskFault(error, folder);
+  });
+  const totalBytes = ggufBytes(model);
+  await requireSpace(dirname(output), totalBytes, `converting ${name}`);
+  let reportedBytes = 0;
+  await writeGguf(output, model, (doneBytes) => {
+    if (
+      doneBytes === reportedBytes ||
+      (doneBytes < totalBytes && doneBytes - reportedBytes < totalBytes / 500)
+    )
+      return;
+    reportedBytes = doneBytes;
+    onConverted?.(doneBytes, totalBytes);
+  }).catch((error) => {
+    throw explainDiskFault(error, dirname(output));
+  });
+}
