@@ -1,0 +1,79 @@
+import { availableParallelism, cpus, loadavg, machine, totalmem, type } from "node:os";
+import type { Measurements, Report } from "./report/report.ts";
+import { judge } from "./report/targets.ts";
+import { Rig, type RigOptions } from "./rig.ts";
+import { runBusy } from "./scenarios/busy.ts";
+import { runHealing } from "./scenarios/healing.ts";
+import { type IndexTokens, runLookup } from "./scenarios/lookup.ts";
+import { raceNames, type ScenarioName } from "./scenarios/names.ts";
+import { runRace } from "./scenarios/race.ts";
+import { llamaServerVersion } from "./servers/llama-server.ts";
+import { drawCuts } from "./workload/cuts.ts";
+import { readSources } from "./workload/sources.ts";
+import { readTraces } from "./workload/traces.ts";
+import { drawTyping } from "./workload/typing.ts";
+
+export type BenchOptions = Omit<RigOptions, "modelPath" | "launchTandem"> & {
+  scenarios: readonly ScenarioName[];
+  sources: readonly string[];
+  traces?: string | undefined;
+  /** Keystrokes of typing. */
+  requests: number;
+  cuts: number;
+  seed: number;
+  /** May download, so it is called only once the other inputs are known to be good. */
+  prepareModel(): Promise<Pick<RigOptions, "modelPath" | "launchTandem">>;
+  indexTokens: IndexTokens;
+  tandemVersion: string;
+  /** For the record. */
+  tandemSettings: Record<string, string>;
+};
+
+export async function runBench(options: BenchOptions): Promise<Report> {
+  const { scenarios, requests, seed, llamaArgs } = options;
+  const started = new Date();
+  const loadAtStart = loadavg()[0] ?? 0;
+  const races = raceNames.filter((name) => scenarios.includes(name));
+
+  const llamaServer = races.length > 0 ? await llamaServerVersion(options.llamaServer) : undefined;
+  const sources = await readSources(options.sources);
+  const traces = options.traces === undefined ? [] : await readTraces(options.traces);
+  const types = races.length > 0 || scenarios.includes("busy");
+  const typing = types ? drawTyping(sources, traces, requests, seed) : { stretches: [], openings: [] };
+
+  const measured: Measurements = { races: [], memory: [] };
+  if (scenarios.some((name) => name !== "lookup")) {
+    const rig = await Rig.open({ ...options, ...(await options.prepareModel()) });
+    for (const name of races) measured.races.push(await runRace(name, rig, typing));
+    const [stretch] = typing.stretches;
+    if (stretch && scenarios.includes("busy")) measured.busy = await runBusy(rig, stretch);
+    if (scenarios.includes("healing")) {
+      measured.healing = await runHealing(rig, drawCuts(sources, options.cuts, seed));
+    }
+    measured.model = rig.model;
+    measured.memory = rig.memory;
+  }
+  // Last, because its garbage would be collected during the client's timings.
+  if (scenarios.includes("lookup")) measured.lookup = runLookup(options.indexTokens, sources, seed);
+
+  return {
+    date: started.toISOString(),
+    tookSeconds: (Date.now() - started.getTime()) / 1000,
+    machine: {
+      cpu: cpus()[0]?.model ?? "unknown",
+      cores: availableParallelism(),
+      memoryMb: Math.round(totalmem() / 2 ** 20),
+      system: `${type()} ${machine()}`,
+      loadAtStart,
+    },
+    versions: { tandem: options.tandemVersion, node: process.versions.node, llamaServer },
+    settings: { seed, requests, llamaArgs, tandem: options.tandemSettings },
+    typing: typing.stretches.map(({ path, origin, keystrokes }) => ({
+      path,
+      origin,
+      keystrokes: keystrokes.length,
+    })),
+    ...measured,
+    targets: judge(measured),
+  };
+}

@@ -1,0 +1,55 @@
+import { Agent, request } from "node:http";
+import { TandemError } from "#proto/errors";
+
+export type Exchange = { body: unknown; wallMs: number };
+
+const silenceLimitMs = 300_000;
+
+/** One kept-alive connection on node:http: `fetch` costs about as much as the overhead being measured. */
+export class Client {
+  readonly #agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  readonly #url: string;
+
+  constructor(url: string) {
+    this.#url = url;
+  }
+
+  /** A POST when there is a body, else a GET. */
+  send(path: string, body?: object): Promise<Exchange> {
+    const url = new URL(path, this.#url);
+    const payload = body && Buffer.from(JSON.stringify(body));
+    const headers = payload ? { "content-type": "application/json", "content-length": payload.length } : {};
+    const options = {
+      agent: this.#agent,
+      method: payload ? "POST" : "GET",
+      headers,
+      timeout: silenceLimitMs,
+    };
+    return new Promise((resolve, reject) => {
+      const fail = (cause: Error): void =>
+        reject(new TandemError("peer-unavailable", `${url} failed: ${cause.message}`, { cause }));
+      const startedMs = performance.now();
+      const outgoing = request(url, options, (reply) => {
+        const chunks: Buffer[] = [];
+        reply.on("data", (chunk: Buffer) => chunks.push(chunk));
+        reply.on("error", fail);
+        reply.on("end", () => {
+          const text = Buffer.concat(chunks).toString();
+          if (reply.statusCode !== 200) return fail(new Error(`${reply.statusCode} ${text.slice(0, 300)}`));
+          try {
+            resolve({ body: JSON.parse(text), wallMs: performance.now() - startedMs });
+          } catch (cause) {
+            fail(cause as Error);
+          }
+        });
+      });
+      outgoing.on("error", fail);
+      outgoing.on("timeout", () => outgoing.destroy(new Error("no answer in five minutes")));
+      outgoing.end(payload);
+    });
+  }
+
+  close(): void {
+    this.#agent.destroy();
+  }
+}
