@@ -1,0 +1,95 @@
+import type { Command } from "commander";
+import { presetNames, presets } from "#services/pool/models/presets";
+import { formatBytes } from "#services/pool/models/progress";
+import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
+import { loadSettings } from "../settings/load.ts";
+import { suggest } from "../settings/spelling.ts";
+import { interruptibly } from "../terminal/interruption.ts";
+import { formatColumns, print, printJson } from "../terminal/output.ts";
+
+type Flags = SettingFlags & { json?: boolean };
+
+function specOf(name: string): string {
+  const preset = presetNames.find((known) => known === name);
+  return preset ? presets[preset].small : name;
+}
+
+async function list(flags: Flags): Promise<void> {
+  const settings = loadSettings(flags);
+  const { openStore } = await import("../model-source.ts");
+  const models = await openStore(settings).list();
+  const choices = presetNames.map((name) => {
+    const { small, description } = presets[name];
+    return { name, small, description, stored: models.some(({ source }) => source === small) };
+  });
+  if (flags.json) return printJson({ directory: settings.modelsDir, models, presets: choices });
+
+  print(`Models in ${settings.modelsDir}:`);
+  const rows = models.map(({ name, bytes, source }) => ["", name, formatBytes(bytes), source]);
+  print(rows.length > 0 ? formatColumns(rows) : '  None yet. "tandem models pull" fetches one.');
+  print("\nPresets:");
+  print(
+    formatColumns(choices.map(({ name, description, small }) => ["", name, `for ${description}`, small])),
+  );
+}
+
+async function pull(name: string | undefined, flags: Flags, signal: AbortSignal): Promise<void> {
+  const settings = loadSettings(flags);
+  const { obtainModel, openStore } = await import("../model-source.ts");
+  const model =
+    name === undefined
+      ? await obtainModel(settings, signal)
+      : await openStore(settings).ensure(specOf(name), signal);
+  if (flags.json) printJson(model);
+  else print(`${model.name} (${formatBytes(model.bytes)}) is at ${model.path}`);
+}
+
+async function remove(name: string, flags: Flags): Promise<void> {
+  const settings = loadSettings(flags);
+  const { openStore } = await import("../model-source.ts");
+  await openStore(settings).remove(specOf(name));
+  if (flags.json) printJson({ removed: name });
+  else print(`Removed ${name}.`);
+}
+
+export function addModelsCommand(program: Command): void {
+  // The flags belong to the parent, so that they may come before or after the action.
+  const models = program
+    .command("models")
+    .description("List, fetch and remove models")
+    .option("--json", "Print the result as JSON")
+    .configureHelp({ showGlobalOptions: true });
+  addSettingFlags(models, ["preset", "small", "large", "dataDir", "modelsDir", "hubUrl", "hubToken"]);
+  const flags = (): Flags => models.opts();
+
+  // Commander's default command would take a misspelt action for an argument, and never name it.
+  models.allowExcessArguments().action(() => {
+    const [action] = models.args;
+    if (action === undefined) return list(flags());
+    const hint =
+      suggest(
+        action,
+        models.commands.map((command) => command.name()),
+      ) || " Use list, pull or remove.";
+    return models.error(`error: unknown command 'models ${action}'.${hint}`);
+  });
+
+  models
+    .command("list")
+    .description("List the models on disk and the presets (the default)")
+    .action(() => list(flags()));
+  models
+    .command("pull")
+    .description("Fetch and convert a model, so that a later start needs no network")
+    .argument(
+      "[model]",
+      "A preset, a safetensors folder or hf:OWNER/NAME[/FILE] (default: what serve would use)",
+    )
+    .action((name?: string) => interruptibly((signal) => pull(name, flags(), signal)));
+  models
+    .command("remove")
+    .description("Delete a model that Tandem fetched or converted")
+    .argument("<model>", "A preset, or a name or source from the list")
+    .action((name: string) => remove(name, flags()));
+  for (const command of models.commands) command.allowExcessArguments(false);
+}

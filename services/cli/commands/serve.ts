@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { manifest } from "../manifest.ts";
+import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
+import { loadSettings } from "../settings/load.ts";
+import type { Settings } from "../settings/table.ts";
+import { abortOnInterrupt } from "../terminal/interruption.ts";
+import { print, say } from "../terminal/output.ts";
+
+async function serve(settings: Settings, signal: AbortSignal): Promise<void> {
+  const interrupted = new Promise((resolve) => signal.addEventListener("abort", resolve));
+  const { startHttpServer } = await import("#services/router/http/server");
+  const { describeModel, startPipeline } = await import("../pipeline.ts");
+  const { createPendingRouter } = await import("../pending-router.ts");
+
+  // The port is taken first, so that a busy one is found before any download.
+  const router = createPendingRouter();
+  const { host, port } = settings;
+  const server = await startHttpServer({ router, host, port, version: manifest.version, log: say });
+  let closePipeline = async (): Promise<void> => {};
+  try {
+    const pipeline = await startPipeline(settings, signal);
+    closePipeline = pipeline.close;
+    router.resolve(pipeline.router);
+    const { model } = (await router.status()).tiers.small;
+    if (model) say(`Serving ${describeModel(model)}.`);
+    print(`listening on ${server.url}`);
+    await interrupted;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    await server.close();
+    await closePipeline();
+  }
+}
+
+export function addServeCommand(program: Command): void {
+  const command = program.command("serve").description("Serve completions to editors over HTTP");
+  addSettingFlags(command).action((flags: SettingFlags) => serve(loadSettings(flags), abortOnInterrupt()));
+}

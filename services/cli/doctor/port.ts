@@ -1,0 +1,32 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { describeListenFailure, httpUrl, requireLoopback } from "#services/router/http/address";
+import type { Verdict } from "./finding.ts";
+
+async function isTandem(url: string): Promise<boolean> {
+  try {
+    const response = await fetch(`${url}/v1/health`, {
+      redirect: "error",
+      signal: AbortSignal.timeout(2_000),
+    });
+    return "tandem_version" in ((await response.json()) as object);
+  } catch {
+    return false;
+  }
+}
+
+/** People run the doctor while their server is up, and that is not a fault. */
+export async function judgePort(host: string, port: number): Promise<Verdict> {
+  requireLoopback(host);
+  const url = httpUrl(host, port);
+  const server = createServer();
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (cause) {
+    if (await isTandem(url))
+      return { state: "warning", detail: `a Tandem server is already running at ${url}` };
+    throw describeListenFailure(cause, host, port);
+  }
+  await once(server.close(), "close");
+  return { state: "ok", detail: port === 0 ? `any free port on ${host}` : `${url} is free` };
+}

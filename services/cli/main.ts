@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { addCompleteCommand } from "./commands/complete.ts";
+import { addDoctorCommand } from "./commands/doctor.ts";
+import { addModelsCommand } from "./commands/models.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { manifest } from "./manifest.ts";
+import { describeFailure } from "./terminal/failure.ts";
+import { say } from "./terminal/output.ts";
+
+// A reader that has gone, such as `head`, is no reason to crash.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+const program = new Command("tandem")
+  .description("Self-hosted code completion on local models.")
+  .version(manifest.version)
+  .configureOutput({ outputError: (text, write) => write(text.replace("\n(Did you", " (Did you")) });
+
+// Each command imports its services when it runs, so that none pays for the libraries of another.
+addServeCommand(program);
+addCompleteCommand(program);
+addModelsCommand(program);
+addDoctorCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  say(`error: ${describeFailure(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { flagOf, type Setting, type SettingName, settingNames, settingTable } from "./table.ts";
+
+/** What commander hands to a command that has called `addSettingFlags`. */
+export type SettingFlags = Partial<Record<SettingName | "config", string | undefined>>;
+
+/** For commands that run a model without listening. */
+export const modelSettingNames = settingNames.filter((name) => name !== "host" && name !== "port");
+
+/** Defaults are only described here, so that a flag left out does not hide a variable or the config file. */
+export function addSettingFlags(command: Command, names: readonly SettingName[] = settingNames): Command {
+  for (const name of names) {
+    const { kind, description, fallback, otherwise = fallback }: Setting = settingTable[name];
+    command.option(
+      `${flagOf(name)} <${kind.placeholder}>`,
+      otherwise ? `${description} (default: ${otherwise})` : description,
+    );
+  }
+  return command.option(
+    "--config <file>",
+    "A YAML or JSON file of settings (default: ~/.config/tandem/config.yaml)",
+  );
+}

@@ -1,0 +1,99 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../../e2e/testing/folders.ts";
+import type { SettingFlags } from "./flags.ts";
+import { loadSettings } from "./load.ts";
+import type { Variables } from "./variables.ts";
+
+function load({
+  flags = {},
+  variables = {},
+  file,
+}: {
+  flags?: SettingFlags;
+  variables?: Variables;
+  file?: string;
+}) {
+  const configHome = scratchFolder(file === undefined ? {} : { "tandem/config.yaml": file });
+  const warnings: string[] = [];
+  const warn = (message: string): void => void warnings.push(message);
+  const settings = loadSettings(flags, {
+    variables: { XDG_CONFIG_HOME: configHome, ...variables },
+    cwd: "/project",
+    warn,
+  });
+  return { settings, warnings, configDir: join(configHome, "tandem") };
+}
+
+test("the defaults", () => {
+  expect(load({ variables: { XDG_DATA_HOME: "/data" } }).settings).toEqual({
+    large: "none",
+    host: "127.0.0.1",
+    port: 8080,
+    dataDir: "/data/tandem",
+    modelsDir: "/data/tandem/models",
+    hubUrl: "https://huggingface.co",
+    device: "auto",
+    layout: "anchored",
+  });
+});
+
+test("flags win over variables, and variables over the file", () => {
+  const { settings } = load({
+    flags: { port: "0" },
+    variables: { TANDEM_PORT: "2", TANDEM_THREADS: "2", TANDEM_CACHE_MB: "" },
+    file: "port: 3\nthreads: 3\ncacheMb: 3\n",
+  });
+  expect(settings).toMatchObject({ port: 0, threads: 2, cacheMb: 3 });
+});
+
+test("the hub's own variables are read when Tandem's are not set", () => {
+  const variables = { HF_ENDPOINT: "https://mirror.test/", HF_TOKEN: "theirs", TANDEM_HUB_TOKEN: "ours" };
+  expect(load({ variables }).settings).toMatchObject({ hubUrl: "https://mirror.test", hubToken: "ours" });
+});
+
+test("a path starts from where it was written", () => {
+  const { settings, configDir } = load({
+    flags: { small: "a.gguf" },
+    variables: { TANDEM_DATA_DIR: "~/data" },
+    file: "modelsDir: ./models",
+  });
+  expect(settings).toMatchObject({
+    small: "/project/a.gguf",
+    dataDir: join(homedir(), "data"),
+    modelsDir: join(configDir, "models"),
+  });
+  expect(load({ flags: { small: "hf:owner/name" } }).settings.small).toBe("hf:owner/name");
+});
+
+test("marker ids are a list in the file, or text anywhere", () => {
+  expect(load({ file: "fimTokens: [11, 12, 13]" }).settings.fimTokens).toEqual([11, 12, 13]);
+  expect(load({ variables: { TANDEM_FIM_TOKENS: "11, 12,13" } }).settings.fimTokens).toEqual([11, 12, 13]);
+});
+
+test.each<[Parameters<typeof load>[0], string | RegExp]>([
+  [{ flags: { port: "80a" } }, '--port must be a whole number from 0 to 65535, not "80a".'],
+  [{ flags: { port: "" } }, "--port must be a whole number"],
+  [{ flags: { preset: "tniy" } }, "Did you mean tiny?"],
+  [{ flags: { large: "big.gguf" } }, "This version has no large tier"],
+  [{ flags: { hubUrl: "mirror.test" } }, "--hub-url must be an http:// or https:// URL"],
+  [{ flags: { fimTokens: "11,11,13" } }, "three different token ids"],
+  [{ flags: { config: "gone.yaml" } }, "Cannot read /project/gone.yaml: there is no such file."],
+  [{ variables: { TANDEM_THREADS: "0" } }, "TANDEM_THREADS must be a whole number from 1"],
+  [{ variables: { TANDEM_THREDS: "2" } }, "Unknown variable TANDEM_THREDS. Did you mean TANDEM_THREADS?"],
+  [{ variables: { TANDEM_PROT: "2" } }, "Did you mean TANDEM_PORT?"],
+  [{ variables: { TANDEM_MODEL_DIR: "m" } }, "Did you mean TANDEM_MODELS_DIR?"],
+  [
+    { file: "device: gpus" },
+    /^device in .*config.yaml must be one of auto, cpu, gpu, not "gpus". Did you mean gpu\?$/,
+  ],
+])("%j is refused", (given, message) => {
+  expect(() => load(given)).toThrow(message);
+});
+
+test("a variable near no setting only warns", () => {
+  expect(load({ variables: { TANDEM_HOME: "/opt" } }).warnings).toEqual([
+    "TANDEM_HOME is not a setting, and is ignored.",
+  ]);
+});

@@ -1,0 +1,129 @@
+import { presetNames } from "#services/pool/models/presets";
+import { familyNames } from "#services/pool/options";
+import { folder, host, integer, type Kind, model, oneOf, token, tokenIds, url } from "./values.ts";
+
+export type Setting = {
+  kind: Kind<unknown>;
+  description: string;
+  /** The value used when none is given. */
+  fallback?: string;
+  /** In words, for a default that is worked out elsewhere. */
+  otherwise?: string;
+  /** Another tool's variable, read when Tandem's own is not set. */
+  alias?: string;
+};
+
+const largeModel: Kind<"none"> = {
+  ...oneOf(["none"]),
+  placeholder: "none",
+  hint: () => " This version has no large tier: give the model to --small.",
+};
+
+/** Every setting. Its flag, its variable, its key in the config file and its row in the docs come from here. */
+export const settingTable = {
+  preset: {
+    kind: oneOf(presetNames),
+    description: `A ready-made choice of models: ${presetNames.join(", ")}`,
+    otherwise: "by the machine",
+  },
+  small: {
+    kind: model,
+    description: "The model: a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
+    otherwise: "the preset's",
+  },
+  large: {
+    kind: largeModel,
+    description: "The large tier, which this version does not have",
+    fallback: "none",
+  },
+  host: { kind: host, description: "The loopback address to listen on", fallback: "127.0.0.1" },
+  port: {
+    kind: integer(0, 65_535),
+    description: "The port to listen on; 0 picks a free one",
+    fallback: "8080",
+  },
+  dataDir: { kind: folder, description: "Where Tandem keeps its files", otherwise: "~/.local/share/tandem" },
+  modelsDir: {
+    kind: folder,
+    description: "Where models are kept; data folders may share it",
+    otherwise: "models in the data folder",
+  },
+  hubUrl: {
+    kind: url,
+    description: "The model hub, or a mirror of it",
+    fallback: "https://huggingface.co",
+    alias: "HF_ENDPOINT",
+  },
+  hubToken: {
+    kind: token,
+    description: "The hub's access token, for private and gated models",
+    alias: "HF_TOKEN",
+  },
+  registryUrl: {
+    kind: url,
+    description: "The npm registry that GPU libraries are fetched from",
+    otherwise: "npm's own",
+  },
+  device: {
+    kind: oneOf(["auto", "cpu", "gpu"]),
+    description: "auto, cpu, or gpu, which refuses to start without one",
+    fallback: "auto",
+  },
+  threads: {
+    kind: integer(1, 512),
+    description: "The most threads that the model may use",
+    otherwise: "by the cores",
+  },
+  cacheMb: {
+    kind: integer(1, 1_048_576),
+    description: "Memory for the KV caches of all documents, in MB",
+    otherwise: "512, or 4096 on a GPU",
+  },
+  promptTokens: {
+    kind: integer(64, 131_072),
+    description: "The longest prompt, in tokens",
+    otherwise: "by measured speed",
+  },
+  queueLength: {
+    kind: integer(0, 10_000),
+    description: "Requests that may wait for the model; further ones get an empty answer",
+    otherwise: "64",
+  },
+  layout: {
+    kind: oneOf(["anchored", "plain"]),
+    description: "The prompt's order: anchored keeps the cache while typing, plain is as in training",
+    fallback: "anchored",
+  },
+  family: {
+    kind: oneOf(familyNames),
+    description: `The prompt format: ${familyNames.join(", ")}`,
+    otherwise: "by the vocabulary",
+  },
+  fimTokens: {
+    kind: tokenIds,
+    description: "Token ids of the prefix, suffix and middle markers, such as 11,12,13",
+    otherwise: "by the vocabulary",
+  },
+} satisfies Record<string, Setting>;
+
+type Table = typeof settingTable;
+export type SettingName = keyof Table;
+export const settingNames = Object.keys(settingTable) as SettingName[];
+
+export type Settings = {
+  [Name in SettingName]:
+    | NonNullable<ReturnType<Table[Name]["kind"]["read"]>>
+    | (Table[Name] extends { fallback: string } ? never : undefined);
+} & { dataDir: string; modelsDir: string };
+
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+}
+
+export function variableOf(name: string): string {
+  return `TANDEM_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+}
+
+/** A setting's text before it is read, with the place that it came from for messages. */
+export type Entry = { text: string; origin: string; baseDir: string };
+export type Entries = Partial<Record<SettingName, Entry>>;

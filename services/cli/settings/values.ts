@@ -1,0 +1,71 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { suggest } from "./spelling.ts";
+
+/** A kind of value. Flags, variables and the config file all give text, so one reader serves the three. */
+export type Kind<T> = {
+  placeholder: string;
+  /** Completes "must be …". */
+  expected: string;
+  /** Undefined when the text is not of this kind. Relative paths start from `baseDir`. */
+  read(text: string, baseDir: string): T | undefined;
+  hint?(text: string): string;
+};
+
+/** A shell expands `~` in flags only. */
+export function resolvePath(text: string, baseDir: string): string {
+  return /^~([\\/]|$)/.test(text) ? join(homedir(), text.slice(1)) : resolve(baseDir, text);
+}
+
+export const folder: Kind<string> = { placeholder: "dir", expected: "a folder", read: resolvePath };
+
+export const model: Kind<string> = {
+  placeholder: "model",
+  expected: "a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
+  // Left as typed where that means the same, so that the store can tell a forgotten `hf:` from a missing file.
+  read: (text, baseDir) =>
+    /^(hf:|https?:\/\/)/i.test(text) || baseDir === process.cwd() ? text : resolvePath(text, baseDir),
+};
+
+export const host: Kind<string> = {
+  placeholder: "host",
+  expected: "a host name or an IP address",
+  read: (text) => text.replace(/^\[(.*)\]$/, "$1"),
+};
+
+export const token: Kind<string> = { placeholder: "token", expected: "a token", read: (text) => text };
+
+export const url: Kind<string> = {
+  placeholder: "url",
+  expected: "an http:// or https:// URL",
+  read: (text) => (/^https?:\/\//i.test(text) && URL.canParse(text) ? text.replace(/\/+$/, "") : undefined),
+};
+
+export function integer(min: number, max: number): Kind<number> {
+  return {
+    placeholder: "n",
+    expected: `a whole number from ${min} to ${max}`,
+    read: (text) =>
+      /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined,
+  };
+}
+
+export function oneOf<const Name extends string>(names: readonly Name[]): Kind<Name> {
+  return {
+    placeholder: "name",
+    expected: names.length === 1 ? `${names[0]}` : `one of ${names.join(", ")}`,
+    read: (text) => names.find((name) => name === text.toLowerCase()),
+    hint: (text) => suggest(text, names),
+  };
+}
+
+export const tokenIds: Kind<[number, number, number]> = {
+  placeholder: "ids",
+  expected: "three different token ids, such as 11,12,13",
+  read: (text) => {
+    const match = /^(\d{1,9})\s*,\s*(\d{1,9})\s*,\s*(\d{1,9})$/.exec(text);
+    if (!match) return undefined;
+    const ids: [number, number, number] = [Number(match[1]), Number(match[2]), Number(match[3])];
+    return new Set(ids).size === 3 ? ids : undefined;
+  },
+};
