@@ -18,7 +18,7 @@ export type PoolParts = {
 
 type Document = { prompt: DocumentPrompt; answers: DraftSource[] };
 
-const mostDocuments = 256;
+const mostDocuments = 128;
 /** Earlier answers, finished or not, are the best drafts for the next keystroke. */
 const answers = { kept: 4, leadChars: 40 };
 

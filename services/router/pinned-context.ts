@@ -3,7 +3,10 @@ import type { Context } from "#proto/assembler";
 /** Long enough that the developer has probably stopped to think, and the new prompt can be computed unnoticed. */
 export const idleMs = 5000;
 
-/** A document's snippets. They stand first in the prompt, so changing them costs the whole cache. */
+/**
+ * A document's snippets. They stand first in the prompt, so changing them costs the whole cache.
+ * They are copied, because a slice would keep the whole request in memory.
+ */
 export class PinnedContext {
   #context: Context = { snippets: [] };
   #timer: NodeJS.Timeout | undefined;
@@ -11,7 +14,7 @@ export class PinnedContext {
 
   /** Keystrokes keep the snippets there are; any other request takes new ones. */
   async choose(keystroke: boolean, assemble: () => Promise<Context>): Promise<Context> {
-    if (!keystroke || this.#context.snippets.length === 0) this.#context = await assemble();
+    if (!keystroke || this.#context.snippets.length === 0) this.#context = structuredClone(await assemble());
     return this.#context;
   }
 
@@ -25,10 +28,11 @@ export class PinnedContext {
       const context = await assemble(signal);
       if (signal.aborted || JSON.stringify(context.snippets) === JSON.stringify(this.#context.snippets))
         return;
-      this.#context = context;
+      this.#context = structuredClone(context);
       await warmUp(context, signal);
     };
     this.#timer = setTimeout(() => {
+      this.#timer = undefined;
       this.#refreshing = new AbortController();
       // Nobody waits for this, and a lasting fault shows itself to the next request.
       refresh(this.#refreshing.signal).catch(() => {});
@@ -37,6 +41,7 @@ export class PinnedContext {
 
   stopRefreshing(): void {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.#refreshing?.abort();
     this.#refreshing = undefined;
   }

@@ -3,9 +3,10 @@ import type { Answer } from "./answer.ts";
 import { fitRemainder } from "./cleanup/cleanup.ts";
 import type { Cursor } from "./cursor/cursor.ts";
 import { describeEdit, type Place } from "./documents/edit.ts";
+import { fingerprint } from "./documents/fingerprint.ts";
 
-/** The last suggestion, and the request that it answered. */
-export type Offer = Pick<CompletionRequest, "lines" | "snippets"> & { place: Place; answer: Answer };
+/** The last suggestion, and the request that it answered. `snippets` is their fingerprint. */
+export type Offer = Pick<CompletionRequest, "lines"> & { place: Place; snippets: string; answer: Answer };
 
 /** What is left of the last suggestion while the developer types along it. It needs no model. */
 export function findRemainder(
@@ -24,7 +25,7 @@ export function findRemainder(
     const same =
       cursor.prefix === offer.place.prefix &&
       cursor.suffix === offer.place.suffix &&
-      JSON.stringify(request.snippets ?? []) === JSON.stringify(offer.snippets ?? []);
+      fingerprint(request.snippets ?? []) === offer.snippets;
     return same ? { ...repeated, reason: "retry" } : undefined;
   }
   const text = fitRemainder(cursor, offer.answer.text.slice(edit.text.length));

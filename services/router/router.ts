@@ -8,6 +8,7 @@ import { readCursor, toEditorText } from "./cursor/cursor.ts";
 import { findLanguage } from "./cursor/language.ts";
 import { Documents } from "./documents/documents.ts";
 import { describeEdit } from "./documents/edit.ts";
+import { fingerprint } from "./documents/fingerprint.ts";
 import { Flight } from "./documents/flight.ts";
 import { findRemainder } from "./remainder.ts";
 import { createSyntax } from "./syntax/syntax.ts";
@@ -30,7 +31,9 @@ export function createRouter({ small, assembler, now = () => performance.now() }
       if (request.path && isSecretPath(request.path)) return toReply(silence("excluded"), request.explain);
       if (request.overrides?.tier === "large") return toReply(silence("tier-off"), request.explain);
 
-      const sent = readCursor(request);
+      // A slice would keep the whole body in memory for as long as the document is remembered.
+      const read = readCursor(request);
+      const sent = { ...read, prefix: structuredClone(read.prefix), suffix: structuredClone(read.suffix) };
       const document = documents.open(request, sent);
       const cursor = { ...sent, prefix: document.window.restore(sent.prefix) };
       const { last } = document;
@@ -51,19 +54,19 @@ export function createRouter({ small, assembler, now = () => performance.now() }
 /** Shares the running generation if it asks the same; any other request makes it stale. */
 async function answer(services: Services, question: Question, signal: AbortSignal): Promise<Answer> {
   const { request, cursor, document } = question;
-  const fingerprint = JSON.stringify({ ...request, prefix: cursor.prefix, suffix: cursor.suffix });
-  if (document.flight?.active && document.flight.fingerprint === fingerprint)
-    return document.flight.join(signal);
+  const asked = fingerprint({ ...request, prefix: cursor.prefix, suffix: cursor.suffix });
+  if (document.flight?.active && document.flight.fingerprint === asked) return document.flight.join(signal);
   document.flight?.cancel();
 
   const remainder = findRemainder(document.offer, request, cursor);
   if (remainder) return remainder;
 
-  document.flight = new Flight(fingerprint, async (stale) => {
+  document.flight = new Flight(asked, async (stale) => {
     const found = await consultModel(services, question, stale);
     // An evaluation's answers, and those cut short, are not what the same request would normally get.
     const reusable = found.text !== "" && found.reason !== "deadline" && !request.overrides;
-    const { lines, snippets } = request;
+    const { lines } = request;
+    const snippets = fingerprint(request.snippets ?? []);
     if (!stale.aborted)
       document.offer = reusable ? { place: cursor, answer: found, lines, snippets } : undefined;
     return found;

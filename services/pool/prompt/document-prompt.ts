@@ -19,7 +19,7 @@ export type PromptFormat = {
 export type Prompt = { tokens: number[]; tail: Bytes };
 
 /** Shares of the budget. They are fixed, so that typing never changes how the snippets or the suffix are cut. */
-const shares = { snippets: 0.25, suffix: 0.3 };
+const shares = { name: 0.08, snippets: 0.25, suffix: 0.3 };
 const mostSnippetTokens = 600;
 /** Typing after the middle marker is rare in training data, so a long run of it moves back into the prefix. */
 const typedTokens = { most: 256, atFirst: 64 };
@@ -44,8 +44,8 @@ export class DocumentPrompt {
 
     const heading = writeHeading(template, {
       ...request,
-      path: request.path?.slice(-Math.floor(budget / 16)),
-      repository: request.repository?.slice(-Math.floor(budget / 16)),
+      path: this.#fitName(request.path),
+      repository: this.#fitName(request.repository),
       snippets: this.#fitSnippets(request.snippets),
     });
     const outside = heading.outside.flatMap((part) =>
@@ -92,6 +92,14 @@ export class DocumentPrompt {
     const moved = Math.min(kept, Math.max(0, newline, kept - typedTokens.atFirst));
     this.#anchored = { stem: stemAt(moved), anchor: moved };
     return moved;
+  }
+
+  /** A long name keeps its end, which has the file's type. */
+  #fitName(name: string | undefined): string | undefined {
+    const { tokenizer, budget } = this.#format;
+    const tokens = this.#chunks.encode(name ?? "");
+    const most = Math.floor(shares.name * budget);
+    return tokens.length > most ? tokenizer.describe(tokens.slice(-most)) : name;
   }
 
   #fitSuffix(suffix: string): number[] {

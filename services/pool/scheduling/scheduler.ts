@@ -51,7 +51,11 @@ export class Scheduler {
   /** A finished job leaves its tokens in the slot, so the next request keeps a cancelled one's prefill. */
   #turnOver(): void {
     const { slots } = this.#parts;
-    for (const { job, slot } of this.#running) if (job.finished) slots.release(slot);
+    const wanted = this.#waiting.some((job) => !job.finished && !job.spec.warmUp);
+    for (const { job, slot } of this.#running) {
+      if (wanted && job.spec.warmUp) job.finish("cancelled");
+      if (job.finished) slots.release(slot);
+    }
     this.#running = this.#running.filter(({ job }) => !job.finished);
     this.#waiting = this.#waiting.filter((job) => {
       if (job.finished) return false;

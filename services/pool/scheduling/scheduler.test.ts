@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { scriptedPool } from "../testing/scripted-engine.ts";
+import { planPass } from "./pass-plan.ts";
+
+const file = (name, count = 40) => Array.from({ length: count }, (_, i) => `${name}${i} = f(x);\n`).join("");
+const slow = { msPerToken: 3 };
+const computed = (engine) => engine.passes.flat().reduce((sum, part) => sum + part.tokens.length, 0);
+
+test.each([
+  ["a prefill alone gets equal chunks", [250], [84]],
+  ["steps share a pass", [1, 3], [1, 3]],
+  ["a prefill beside steps gets a small chunk", [250, 1], [1, 25]],
+  ["the older of two prefills goes first", [90, 20], [90]],
+])("%s", (_, pending, tokens) => {
+  const demands = pending.map((count, job) => ({ job, pending: count }));
+  expect(planPass(demands, 100).map((share) => share.tokens)).toEqual(tokens);
+});
+
+test("documents share passes, and each gets the answer that it would get alone", async () => {
+  const requests = ["a", "b", "c", "d", "e"].map((name) => ({ document: name, prefix: file(name, 4) }));
+  const together = await scriptedPool({ slots: 3 });
+  const answers = await Promise.all(requests.map((fields) => together.ask(fields)));
+  for (const [i, fields] of requests.entries()) {
+    expect(answers[i].text).toBe((await (await scriptedPool()).ask(fields)).text);
+  }
+  expect(Math.max(...together.engine.passes.map((parts) => parts.length))).toBe(3);
+});
+
+test("a keystroke overtakes another document's long prefill", async () => {
+  const { ask } = await scriptedPool(slow);
+  await ask({ document: "warm", prefix: file("w", 5) });
+  const order = [];
+  await Promise.all([
+    ask({ document: "cold", prefix: file("c") }).then(() => order.push("cold")),
+    ask({ document: "warm", prefix: `${file("w", 5)}x` }).then(() => order.push("warm")),
+  ]);
+  expect(order).toEqual(["warm", "cold"]);
+});
+
+test("a cancelled request stops computing, and the next keeps its prefill", async () => {
+  const { ask, engine } = await scriptedPool(slow);
+  const controller = new AbortController();
+  engine.duringPass = () => engine.passes.length === 3 && controller.abort();
+  expect(await ask({ prefix: file("a") }, controller.signal)).toMatchObject({
+    finish: "cancelled",
+    text: "",
+  });
+  const done = computed(engine);
+  const next = await ask({ prefix: `${file("a")}x` });
+  expect(done).toBeLessThan(next.call.promptTokens / 2);
+  expect(next.call.cachedTokens).toBe(done);
+  expect(next.text).toBe((await (await scriptedPool()).ask({ prefix: `${file("a")}x` })).text);
+});
+
+test("a deadline is met even while a pass hangs", async () => {
+  const { ask, engine } = await scriptedPool();
+  engine.duringPass = () => new Promise(() => {});
+  expect(await ask({ prefix: "a", deadlineMs: 5 })).toMatchObject({ finish: "deadline", text: "" });
+});
+
+test("the queue is bounded, and has room again afterwards", async () => {
+  const { ask } = await scriptedPool({ slots: 1 }, { queueLength: 2 });
+  const results = await Promise.all(
+    ["a", "b", "c", "d"].map((document) => ask({ document, prefix: document })),
+  );
+  expect(results.map((result) => result.reason ?? result.kind)).toEqual([
+    "generated",
+    "generated",
+    "generated",
+    "busy",
+  ]);
+  expect((await ask({ prefix: "d" })).kind).toBe("generated");
+});
+
+test("idle documents are parked within the bound, the oldest dropped first", async () => {
+  const { ask, engine } = await scriptedPool({ slots: 1 }, { parkingBytes: 400 });
+  const visit = async (name) => {
+    const result = await ask({ document: name, prefix: file(name, 10) });
+    expect(engine.savedBytes).toBeLessThanOrEqual(400);
+    return result;
+  };
+  const first = {};
+  for (const name of ["a", "b", "c", "d", "e"]) first[name] = await visit(name);
+  const parked = await visit("d");
+  expect(parked.call.cachedTokens).toBe(parked.call.promptTokens - 1);
+  expect(parked.text).toBe(first.d.text);
+  expect((await visit("a")).call.cachedTokens).toBe(0);
+});
+
+test("the same document name under another tenant or user shares no cache", async () => {
+  const { ask } = await scriptedPool();
+  await ask({ prefix: file("a") });
+  for (const caller of [
+    { tenant: "other", user: "u" },
+    { tenant: "t", user: "other" },
+  ]) {
+    expect((await ask({ prefix: file("a"), caller })).call.cachedTokens).toBe(0);
+  }
+});
+
+test("a warm-up fills the cache, and gives up its slot to a request that waits", async () => {
+  const { ask } = await scriptedPool({ ...slow, slots: 1 });
+  const warmUp = { prefix: file("a"), stop: { kind: "count", maxTokens: 0 } };
+  const [warming, waiting] = await Promise.all([ask(warmUp), ask({ document: "b", prefix: "b" })]);
+  expect([warming.finish, waiting.finish]).toEqual(["cancelled", "length"]);
+  expect(await ask(warmUp)).toMatchObject({ text: "", call: { outputTokens: 0 } });
+  const { call } = await ask({ prefix: file("a") });
+  expect(call.cachedTokens).toBe(call.promptTokens - 1);
+});
+
+test("an empty prompt ends without a pass", async () => {
+  const { ask, engine } = await scriptedPool();
+  expect(await ask({ prefix: "" })).toMatchObject({ finish: "end", text: "" });
+  expect(engine.passes).toEqual([]);
+});
+
+test("the prompt's budget follows the measured speed", async () => {
+  const budgets = [];
+  for (const msPerToken of [20, 4, 0.1])
+    budgets.push((await scriptedPool({ msPerToken })).facts.promptTokens);
+  expect(budgets).toEqual([256, 512, 768]);
+});

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { megabyte, planCache } from "./sizing.ts";
+
+const small = { cacheBytesPerToken: 23_040, trainedTokens: 8192, gpu: false };
+
+test.each([
+  ["defaults on a CPU", small, {}, { slots: 4, slotTokens: 3328 }],
+  ["defaults on a GPU", { ...small, gpu: true }, {}, { slots: 16, slotTokens: 3328 }],
+  ["a small cache shortens its one slot", small, { cacheMb: 40 }, { slots: 1, slotTokens: 1792 }],
+  ["a short-sighted model", { ...small, trainedTokens: 2048 }, {}, { slots: 4, slotTokens: 2048 }],
+  ["a chosen prompt size", small, { promptTokens: 500 }, { slots: 4, slotTokens: 768 }],
+])("%s", (_, model, options, expected) => {
+  const plan = planCache(model, options);
+  expect(plan).toMatchObject(expected);
+  expect(plan.parkingBytes).toBeGreaterThanOrEqual(0);
+  expect(plan.slots * plan.slotTokens * model.cacheBytesPerToken + plan.parkingBytes).toBe(
+    plan.cacheMb * megabyte,
+  );
+});
+
+test.each([
+  [{ cacheMb: 8 }, "cacheMb is 8, but one document needs 12 MB"],
+  [{ promptTokens: 8000 }, "promptTokens is 8000, but this model reads at most 8192"],
+])("%j is refused", (options, message) => {
+  expect(() => planCache(small, options)).toThrow(message);
+});
