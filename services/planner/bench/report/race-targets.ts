@@ -19,20 +19,20 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
     {
       name: name === "plain" ? "total wait" : "mean warm keystroke",
       target: `at least ${leastSpeedUp[name]}x faster`,
-      measured: `${figure(speedUp, 2)}x (${figure(wait(llama) / wait(noDrafts), 2)}x without drafts)`,
+      measured: `${figure(speedUp, 2, "x")} (${figure(wait(llama) / wait(noDrafts), 2, "x")} without drafts)`,
       verdict: atLeast(speedUp, leastSpeedUp[name]),
     },
     {
       name: "mean cold request",
       target: "at most 1.10x as long",
-      measured: `${figure(cold, 2)}x (${coldTokens} prompt tokens)`,
+      measured: `${figure(cold, 2, "x")} (${coldTokens} prompt tokens)`,
       verdict: atMost(cold, 1.1),
     },
   ];
   const cached: Target = {
     name: "warm prompt tokens cached",
     target: "at least 90%",
-    measured: `${figure(100 * tandem.cachedShare, 1)}%`,
+    measured: figure(100 * tandem.cachedShare, 1, "%"),
     verdict: atLeast(tandem.cachedShare, 0.9),
   };
   const targets: Target[] = [
@@ -44,7 +44,7 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
     {
       name: "total wait with drafts",
       target: "no longer than without",
-      measured: `${figure(drafted, 3)}x`,
+      measured: figure(drafted, 3, "x"),
       verdict: atMost(drafted, 1),
     },
     {
@@ -56,7 +56,7 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
     {
       name: "outside the engine, median",
       target: "under 3 ms",
-      measured: `${figure(tandem.outsideEngineP50Ms, 2)} ms`,
+      measured: figure(tandem.outsideEngineP50Ms, 2, " ms"),
       verdict: under(tandem.outsideEngineP50Ms, 3),
     },
   ];

@@ -41,7 +41,7 @@ export function raceText({ name, window, markers, keystrokes, laps, faults }: Ra
       figure(lap.requests),
       figure(lap.outputTokens),
       figure(lap.totalWaitMs / 1000, 1),
-      `${figure(100 * lap.cachedShare, 1)}%`,
+      figure(100 * lap.cachedShare, 1, "%"),
       figure(lap.outsideEngineP50Ms, 2),
     ];
   });

@@ -8,7 +8,8 @@ export function table(header: string[], rows: string[][]): string {
   return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
 }
 
-export function figure(value: number, decimals = 0): string {
+export function figure(value: number, decimals = 0, unit = ""): string {
   if (!Number.isFinite(value)) return "n/a";
-  return value.toLocaleString("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString("en-US", digits) + unit;
 }

@@ -14,7 +14,7 @@ export function judge({ model, races, busy, healing, lookup, memory }: Measureme
     targets.push({
       name: "busy: mean keystroke",
       target: "at most 3x as long",
-      measured: `${figure(ratio("mean"), 2)}x (p95 ${figure(ratio("p95"), 2)}x, max ${figure(ratio("max"), 2)}x)`,
+      measured: `${figure(ratio("mean"), 2, "x")} (p95 ${figure(ratio("p95"), 2, "x")}, max ${figure(ratio("max"), 2, "x")})`,
       verdict: atMost(ratio("mean"), 3),
     });
   }
@@ -31,7 +31,7 @@ export function judge({ model, races, busy, healing, lookup, memory }: Measureme
     targets.push({
       name: "lookup: p99",
       target: "under 0.1 ms",
-      measured: `${figure(lookup.p99Ms, 4)} ms in ${figure(lookup.tokens)} synthetic tokens`,
+      measured: `${figure(lookup.p99Ms, 4, " ms")} in ${figure(lookup.tokens)} synthetic tokens`,
       verdict: lookup.tokens < vocabularyTokens ? "open" : under(lookup.p99Ms, 0.1),
     });
   }

@@ -32,7 +32,7 @@ export function reportText(report: Report): string {
     blocks.push(
       "## healing",
       `Exact match of the rest of ${healing.cuts} lines cut at random in ${healing.files} files: ` +
-        `${figure(healing.healedPercent, 1)}% with healing, ${figure(healing.unhealedPercent, 1)}% without.`,
+        `${figure(healing.healedPercent, 1, "%")} with healing, ${figure(healing.unhealedPercent, 1, "%")} without.`,
     );
   }
   if (lookup) {
@@ -40,7 +40,7 @@ export function reportText(report: Report): string {
       "## lookup",
       `${figure(lookup.lookups)} lookups in a synthetic vocabulary of ${figure(lookup.tokens)} substrings of ` +
         `the source files, allowing up to ${figure(lookup.mostAllowed)} tokens: ` +
-        `p50 ${figure(lookup.p50Ms, 4)} ms, p99 ${figure(lookup.p99Ms, 4)} ms.`,
+        `p50 ${figure(lookup.p50Ms, 4, " ms")}, p99 ${figure(lookup.p99Ms, 4, " ms")}.`,
     );
   }
   const rows = targets.map(({ name, target, measured, verdict }) => [name, target, measured, verdict]);
