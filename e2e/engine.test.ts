@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { beforeAll, describe, expect, test } from "vitest";
+import { assemblePool } from "#services/pool/assembly";
+import { LlamaEngine } from "#services/pool/engines/llama/engine";
+import { loadLibrary } from "#services/pool/engines/llama/library";
+import { loadModel } from "#services/pool/engines/llama/model";
+import { readVocabulary } from "#services/pool/engines/llama/vocabulary";
+import { locateLibraries } from "#services/pool/libraries/locate";
+import { ChunkCache } from "#services/pool/prompt/chunk-cache";
+import { chooseTemplate } from "#services/pool/prompt/template";
+import { Tokenizer } from "#services/pool/prompt/tokenizer";
+import { request } from "#services/pool/testing/scripted-engine";
+import { checkout, requireData, scratchFolder } from "./testing/folders.ts";
+import { tinyModelPath } from "./testing/tiny.ts";
+
+const source = readFileSync(join(checkout, "node_modules/fastify/lib/hooks.js"), "utf8");
+const oneThread = { govern: (pass) => pass.run(1) };
+const shape = { slots: 2, slotTokens: 512, flashAttention: true };
+const state = {};
+
+beforeAll(async () => {
+  state.library = loadLibrary(
+    await locateLibraries({ device: "cpu", directory: scratchFolder(), say: () => {} }),
+  );
+  state.model = loadModel(state.library, {
+    model: { name: "tiny", path: await tinyModelPath() },
+    device: "cpu",
+  });
+});
+
+// Arithmetic is exact with one thread, flash attention, under 64 tokens a pass and under 512 in the cache.
+describe("on the real model, where arithmetic is exact", () => {
+  const open = (governor = oneThread) => new LlamaEngine(state.library, state.model, shape, governor);
+  const lastLogits = async (engine, slot, position, tokens) =>
+    Buffer.from((await engine.run([{ slot, position, tokens, outputs: 1 }]))[0].slice().buffer);
+
+  test("drafts change no output", async () => {
+    // With this clock every pass costs the same, so drafts are as long as they get and chunks stay short.
+    let nowMs = 0;
+    const options = {
+      tier: "small",
+      layout: "anchored",
+      parkingBytes: 0,
+      now: () => (nowMs += 500),
+      onFault: console.error,
+    };
+    const { generate } = await assemblePool(open(), options);
+    const totals = { accepted: 0, refused: 0 };
+    await fc.assert(
+      fc.asyncProperty(fc.integer({ min: 400, max: source.length }), async (cursor) => {
+        const fields = { prefix: source.slice(cursor - 400, cursor), stop: { kind: "count", maxTokens: 12 } };
+        const ask = (drafts) =>
+          generate(request({ ...fields, drafts, document: `${drafts}` }), new AbortController().signal);
+        const [drafted, plain] = [await ask(true), await ask(false)];
+        expect([drafted.text, drafted.scores]).toEqual([plain.text, plain.scores]);
+        totals.accepted += drafted.call.acceptedDraftTokens;
+        totals.refused += drafted.call.draftTokens - drafted.call.acceptedDraftTokens;
+      }),
+      { seed: 3, numRuns: 10, endOnFailure: true },
+    );
+    expect(totals.accepted).toBeGreaterThan(10);
+    expect(totals.refused).toBeGreaterThan(10);
+  });
+
+  test("a parked cache gives the same logits in another slot", async () => {
+    const engine = open();
+    const tokens = engine.vocabulary.encode(source).slice(0, 41);
+    await lastLogits(engine, 0, 0, tokens.slice(0, 40));
+    const saved = engine.save(0);
+    expect(saved.bytes / 40 / state.model.cacheBytesPerToken).toBeCloseTo(1, 1);
+    expect(engine.restore(1, saved)).toBe(true);
+    saved.free();
+    const [moved, stayed] = [
+      await lastLogits(engine, 1, 40, tokens.slice(40)),
+      await lastLogits(engine, 0, 40, tokens.slice(40)),
+    ];
+    expect(moved.equals(stayed)).toBe(true);
+  });
+
+  test("a pass that the governor aborts is run again, with the same result", async () => {
+    const statuses = [];
+    const engine = open({
+      async govern(pass) {
+        if (statuses.length === 1) pass.abort();
+        statuses.push(await pass.run(1));
+        return statuses.at(-1);
+      },
+    });
+    const tokens = engine.vocabulary.encode(source).slice(0, 20);
+    const whole = await lastLogits(engine, 0, 0, tokens);
+    expect((await lastLogits(engine, 1, 0, tokens)).equals(whole)).toBe(true);
+    expect(statuses).toEqual([0, 2, 0]);
+  });
+});
+
+describe.each([
+  ["starcoder", "starcoder", [1, 3, 2]],
+  ["deepseek-coder", "deepseek", [32016, 32015, 32017]],
+  ["llama-spm", "none", []],
+])("the %s vocabulary", (name, family, markers) => {
+  function open(context) {
+    const path = requireData(context, `vocabularies/ggml-vocab-${name}.gguf`);
+    const { library } = state;
+    const model = library.llama_model_load_from_file(path, {
+      ...library.llama_model_default_params(),
+      vocab_only: true,
+    });
+    const vocabulary = readVocabulary(library, model);
+    return { path, vocabulary, tokenizer: new Tokenizer(vocabulary) };
+  }
+
+  test("is recognised", (context) => {
+    const template = chooseTemplate(open(context).vocabulary, {});
+    const { prefix, suffix, middle } = template.markers;
+    expect([template.name, [...prefix, ...suffix, ...middle]]).toEqual([family, markers]);
+  });
+
+  test("tokenizes its makers' samples", (context) => {
+    const { path, tokenizer } = open(context);
+    const texts = readFileSync(`${path}.inp`, "utf8").split("\n__ggml_vocab_test__\n").slice(0, -1);
+    const lead = (text) => (tokenizer.leadingSpace && text !== "" ? ` ${text}` : text);
+    const expected = readFileSync(`${path}.out`, "utf8").split("\n").slice(0, -1);
+    expect(texts.map((text) => tokenizer.encode(lead(text)).join(" "))).toEqual(
+      expected.map((line) => line.trim()),
+    );
+  });
+
+  test("gives the same tokens in chunks as whole", (context) => {
+    const { tokenizer } = open(context);
+    expect(new ChunkCache(tokenizer).encode(source)).toEqual(tokenizer.encode(source));
+  });
+
+  test("reads the names of its special tokens as text", (context) => {
+    const { tokenizer } = open(context);
+    const text = `s = "${[...tokenizer.specialNames.values()].join("")}";`;
+    const tokens = tokenizer.encode(text);
+    expect(tokens.filter((id) => tokenizer.specialNames.has(id))).toEqual([]);
+    expect(tokenizer.describe(tokens)).toBe(text);
+  });
+});
