@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { TandemError } from "#proto/errors";
 import { checkGguf } from "./gguf/check.ts";
 import type { HubOptions } from "./hub/repository.ts";
+import { installInChild } from "./installation/process.ts";
 import { readManifest } from "./manifest.ts";
 import { inspectShelf, type LocalModel, type Shelf, shelfFor, shelfNamed } from "./shelf.ts";
 import { resolveSpec } from "./spec.ts";
@@ -37,14 +38,14 @@ export function openModelStore(options: ModelStoreOptions): ModelStore {
     const { model, damage } = await inspectShelf(shelf, source);
     if (model) return model;
 
-    const { install } = await import("./installation.ts");
     const onWait = (): void =>
       options.onProgress?.({ label: source.name, phase: "waiting", doneBytes: 0, totalBytes: 0 });
     try {
       return await withLock(
         shelf.workFolder,
         { signal, onWait },
-        async (held) => (await inspectShelf(shelf, source)).model ?? install(source, shelf, options, held),
+        async (held) =>
+          (await inspectShelf(shelf, source)).model ?? installInChild(source, shelf, options, held),
       );
     } catch (cause) {
       if (!damage || !(cause instanceof TandemError)) throw cause;

@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { TandemError } from "#proto/errors";
-import { fingerprintFolder } from "./convert/fingerprint.ts";
-import { convertInChild } from "./convert/process.ts";
-import { checkGguf } from "./gguf/check.ts";
-import { splitParts } from "./gguf/split.ts";
-import { fetchModel } from "./hub/fetching.ts";
-import { type HubOptions, Repository } from "./hub/repository.ts";
-import { writeManifest } from "./manifest.ts";
-import type { LocalModel, Shelf } from "./shelf.ts";
-import type { FolderSource, HubSource } from "./spec.ts";
+import { convert } from "../convert/conversion.ts";
+import { fingerprintFolder } from "../convert/fingerprint.ts";
+import { checkGguf } from "../gguf/check.ts";
+import { splitParts } from "../gguf/split.ts";
+import { fetchModel } from "../hub/fetching.ts";
+import { type HubOptions, Repository } from "../hub/repository.ts";
+import { writeManifest } from "../manifest.ts";
+import type { LocalModel, Shelf } from "../shelf.ts";
+import type { FolderSource, HubSource } from "../spec.ts";
 
 const downloadsName = "downloads";
 const everything = { recursive: true, force: true };
@@ -26,9 +26,9 @@ export async function install(
   const downloads = join(shelf.workFolder, downloadsName);
   const staging = join(shelf.workFolder, randomUUID());
 
-  const convert = async (folder: string): Promise<string> => {
+  const convertFrom = async (folder: string): Promise<string> => {
     const file = `${name.replace(/[^\w.-]/g, "_")}-q8_0.gguf`;
-    await convertInChild(
+    await convert(
       { folder, name, output: join(staging, file) },
       (doneBytes, totalBytes) =>
         options.onProgress?.({ label: name, phase: "converting", doneBytes, totalBytes }),
@@ -39,13 +39,13 @@ export async function install(
   const build = async (): Promise<{ file: string; revision: string }> => {
     // The fingerprint comes first, so that a folder that changes meanwhile is converted again next time.
     if (source.kind === "folder") {
-      return { revision: await fingerprintFolder(source.path), file: await convert(source.path) };
+      return { revision: await fingerprintFolder(source.path), file: await convertFrom(source.path) };
     }
     const repository = new Repository(source, options);
     await mkdir(downloads, { recursive: true });
     const gguf = await fetchModel(source, repository, downloads, signal);
     for (const part of gguf ? splitParts(gguf) : []) await rename(join(downloads, part), join(staging, part));
-    return { revision: repository.revision, file: gguf ?? (await convert(downloads)) };
+    return { revision: repository.revision, file: gguf ?? (await convertFrom(downloads)) };
   };
 
   try {
@@ -66,6 +66,7 @@ export async function install(
     // Downloads are kept for the next try, unless the model itself is at fault.
     const unusable = cause instanceof TandemError && cause.code.startsWith("model-");
     await rm(unusable && !signal.aborted ? shelf.workFolder : staging, everything);
+    for (const ifEmpty of [downloads, shelf.workFolder]) await rmdir(ifEmpty).catch(() => {});
     if (!unusable) throw cause;
     const message = cause.message
       .replaceAll(downloads, source.id)

@@ -1,0 +1,127 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { converted } from "../testing/converted.ts";
+import { type Recipe, randomModel } from "../testing/random-model.ts";
+import { byteLevelTokenizer } from "../testing/tokenizers.ts";
+
+type Files = Record<string, Buffer>;
+const made = (recipe: Recipe = {}): Files => randomModel(recipe).files;
+const without = (files: Files, name: string): Files =>
+  Object.fromEntries(Object.entries(files).filter(([other]) => other !== name));
+const changed = (name: string, change: (bytes: Buffer) => Buffer | string): Files => {
+  const files = made();
+  return { ...files, [name]: Buffer.from(change(files[name] as Buffer)) };
+};
+
+test.each<[string, Files]>([
+  ["a byte-order mark and CRLF", changed("config.json", (text) => `\ufeff${text}`.replaceAll("\n", "\r\n"))],
+  ["UTF-16", changed("tokenizer.json", (text) => Buffer.from(`\ufeff${text}`, "utf16le"))],
+  ["shards", made({ shards: 3 })],
+  ["shards with no index", without(made({ shards: 3 }), "model.safetensors.index.json")],
+  ["a stale index beside the merged file", { ...made({ shards: 2, seed: 2 }), ...made() }],
+  [
+    "stored rotary frequencies",
+    made({
+      edit: (weights) => weights.set("model.rotary_emb.inv_freq", { shape: [1], values: Float32Array.of(1) }),
+    }),
+  ],
+])("gives the same file with %s", async (_, files) => {
+  const [expected, actual] = [await converted({ files: made() }), await converted({ files })];
+  expect(readFileSync(actual).equals(readFileSync(expected))).toBe(true);
+});
+
+test.each<[string, Files, string, RegExp]>([
+  ["another architecture", made({ config: { model_type: "gpt2", hidden_size: 0 } }), "unsupported", /"gpt2"/],
+  [
+    "a classifier",
+    made({ config: { architectures: ["LlamaForSequenceClassification"] } }),
+    "unsupported",
+    /Classif/,
+  ],
+  [
+    "a quantized model",
+    made({ config: { quantization_config: { quant_method: "awq" } } }),
+    "unsupported",
+    /awq/,
+  ],
+  ["an adapter", { "adapter_config.json": Buffer.from("{}") }, "unsupported", /LoRA adapter/],
+  [
+    "an unknown rope scaling",
+    made({ config: { rope_scaling: { type: "longrope" } } }),
+    "unsupported",
+    /longrope/,
+  ],
+  ["an unknown pre-tokenizer", made({ tokenizer: byteLevelTokenizer("\\w+") }), "unsupported", /splits text/],
+  [
+    "integer weights",
+    changed("model.safetensors", (bytes) =>
+      Buffer.from(bytes.toString("latin1").replace('"BF16"', '"I16" '), "latin1"),
+    ),
+    "unsupported",
+    /as I16/,
+  ],
+  [
+    "more layers than configured",
+    { ...made(), "config.json": made({ config: { num_hidden_layers: 1 } })["config.json"] as Buffer },
+    "unsupported",
+    /layers\.1\./,
+  ],
+  ["no config", without(made(), "config.json"), "missing", /no config\.json/],
+  ["no tokenizer", without(made(), "tokenizer.json"), "missing", /no tokenizer\.json/],
+  ["no weights", without(made(), "model.safetensors"), "missing", /no \.safetensors file/],
+  [
+    "a missing shard",
+    without(made({ shards: 2 }), "model-00002-of-00002.safetensors"),
+    "missing",
+    /lacks model-00002/,
+  ],
+  [
+    "truncated weights",
+    changed("model.safetensors", (bytes) => bytes.subarray(0, -1)),
+    "damaged",
+    /truncated/,
+  ],
+  ["empty weights", changed("model.safetensors", () => ""), "damaged", /truncated: it has 0 bytes/],
+  [
+    "a Git LFS pointer",
+    changed("model.safetensors", () => "version https://git-lfs.github.com/spec/v1\n"),
+    "damaged",
+    /git lfs pull/,
+  ],
+  [
+    "broken JSON",
+    changed("config.json", (text) => text.subarray(0, 40)),
+    "damaged",
+    /config\.json is not valid JSON/,
+  ],
+  [
+    "a wrong type",
+    changed("config.json", (text) => `${text}`.replace("64", '"wide"')),
+    "damaged",
+    /at hidden_size/,
+  ],
+  [
+    "a config of another size",
+    changed("config.json", (text) => `${text}`.replace("96", "128")),
+    "damaged",
+    /\[96,64\].*\[128,64\]/,
+  ],
+  [
+    "an untied model with no head",
+    made({ config: { tie_word_embeddings: false }, edit: (weights) => weights.delete("lm_head.weight") }),
+    "damaged",
+    /lack lm_head/,
+  ],
+  ["another model's tokenizer", made({ config: { vocab_size: 128 } }), "damaged", /only 128 embeddings/],
+  [
+    "diverged weights",
+    made({ edit: (weights) => weights.get("model.norm.weight")?.values.fill(Number.NaN) }),
+    "damaged",
+    /model\.norm\.weight holds NaN/,
+  ],
+])("names the cause for %s", async (_, files, code, message) => {
+  await expect(converted({ files })).rejects.toMatchObject({
+    code: `model-${code}`,
+    message: expect.stringMatching(message),
+  });
+});

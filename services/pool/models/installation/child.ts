@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { dirname } from "node:path";
+import { TandemError } from "#proto/errors";
+import { explainDiskFault } from "../transfer/disk.ts";
+import { install } from "./install.ts";
+import type { Order, Outcome, Report } from "./messages.ts";
+
+const report = (message: Report): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
+
+// The parent holds the lock, so the work must not outlive it.
+const stop = new AbortController();
+for (const event of ["disconnect", "SIGINT", "SIGTERM"]) process.on(event, () => stop.abort());
+
+const [{ source, shelf, hub }] = (await once(process, "message")) as [Order];
+const outcome = await install(
+  source,
+  shelf,
+  { ...hub, onProgress: (progress) => void report({ kind: "progress", progress }) },
+  stop.signal,
+).then(
+  (model): Outcome => ({ kind: "installed", model }),
+  (thrown): Outcome => {
+    const error = explainDiskFault(thrown, dirname(shelf.folder)) as Error;
+    if (error instanceof TandemError) return { kind: "failed", code: error.code, message: error.message };
+    return { kind: "failed", code: "internal", message: `Preparing ${source.name} failed: ${error.message}` };
+  },
+);
+await report(outcome);
+process.exit(0);

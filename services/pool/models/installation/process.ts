@@ -1,0 +1,47 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { TandemError } from "#proto/errors";
+import type { HubOptions } from "../hub/repository.ts";
+import type { LocalModel, Shelf } from "../shelf.ts";
+import type { FolderSource, HubSource } from "../spec.ts";
+import type { Order, Outcome, Report } from "./messages.ts";
+
+/** Always the built file, because Node 20 cannot run TypeScript. */
+const entry = new URL(
+  import.meta.url.endsWith(".ts")
+    ? "../../../../dist/services/pool/models/installation/child.js"
+    : "child.js",
+  import.meta.url,
+);
+
+/** Downloading and parsing a tokenizer take tens of megabytes each, which only the end of a process gives back. */
+export async function installInChild(
+  source: HubSource | FolderSource,
+  shelf: Shelf,
+  { hubUrl, hubToken, patience, onProgress }: HubOptions,
+  signal: AbortSignal,
+): Promise<LocalModel> {
+  signal.throwIfAborted();
+  const child = fork(entry, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+  const received: { outcome?: Outcome } = {};
+  child.on("message", (report: Report) => {
+    if (report.kind === "progress") onProgress?.(report.progress);
+    else received.outcome = report;
+  });
+  // A failure to send shows below, as a process that ended without an outcome.
+  child.send({ source, shelf, hub: { hubUrl, hubToken, patience } } satisfies Order, () => {});
+
+  const stop = (): void => void child.kill();
+  signal.addEventListener("abort", stop);
+  const [status, killedBy] = await once(child, "close").finally(() =>
+    signal.removeEventListener("abort", stop),
+  );
+  signal.throwIfAborted();
+  const { outcome } = received;
+  if (outcome?.kind === "installed") return outcome.model;
+  if (outcome) throw new TandemError(outcome.code, outcome.message);
+  throw new TandemError(
+    "internal",
+    `Preparing ${source.name} was cut short (${killedBy ?? `status ${status}`}).`,
+  );
+}
