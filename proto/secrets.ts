@@ -52,7 +52,7 @@ const urlPassword = /(:\/\/[^\s:/@"']{0,100}:)([^\s/@"']{1,200})(?=@)/g;
 const webhook = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,}/g;
 const authorization = /\b((?:Bearer|Basic) )([\w.~+/=-]{16,})/g;
 const assignment =
-  /((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|account|private|secret|signing|encryption)[_-]?key)(?:_?(?:base|value))?["'\]]{0,2}(?:: ?\w{1,10})?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})(?:(["'`])([^\s"'`]{6,})|([\w+/=!@#%^&*~-]{8,})(?=[\s;]|$))/gi;
+  /((?:passw(?:or)?d|passphrase|secret|token|(?:api|access|account|private|secret|signing|encryption)[_-]?key)(?:_?(?:base|value))?["'\]]{0,2}(?:: ?\w{1,10})?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})(?:(["'`])([^\s"'`]{6,})|([\w+/=!@#%^&*~-]{8,})([^\s;]?))/gi;
 
 /** Replaces what looks like a credential, and keeps the code around it. */
 export function redactSecrets(text: string): string {
@@ -67,8 +67,11 @@ export function redactSecrets(text: string): string {
     .replace(authorization, (whole, start: string, value: string) =>
       /\d|=$/.test(value) || isMixed(value) ? start + redacted : whole,
     )
-    .replace(assignment, (whole, start: string, quote?: string, quoted?: string, bare?: string) =>
-      isCredential(start, quoted, bare) ? start + (quote ?? "") + redacted : whole,
+    .replace(
+      assignment,
+      (whole, start: string, quote?: string, quoted?: string, bare?: string, next?: string) =>
+        // With more after it, as in `name.field` or `call(`, an unquoted value is code.
+        !next && isCredential(start, quoted, bare) ? start + (quote ?? "") + redacted : whole,
     );
 }
 

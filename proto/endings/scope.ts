@@ -23,6 +23,9 @@ export function findScopeEnd(answer: string, lines: readonly AnswerLine[], scope
     if (code.startsWith("{") || scope.continuations.includes(word)) continue;
     if (!/^[)\]}]|^<\//.test(code) && !scope.closers.includes(word)) return line.start;
 
+    // What follows a closer decides: `} else {` and `) {` go on, and `});` does not.
+    const branch = /^\} ?([a-z]+)\W/.exec(code)?.[1];
+    if (scope.closed && branch && !scope.continuations.includes(branch)) return line.start;
     if (!line.complete) return undefined;
     if (!/(?:[([{:]|=>)(?:\s+(?:\/\/|#).*)?$/.test(code)) return scope.closed ? line.start : line.end;
   }

@@ -7,7 +7,9 @@ import type { Syntax } from "../syntax/syntax.ts";
 import type { Plan } from "./plan.ts";
 import type { Rule, Setting } from "./rule.ts";
 import { convertIndentation } from "./rules/convert-indentation.ts";
+import { dropBrokenLine } from "./rules/drop-broken-line.ts";
 import { dropClosersInSuffix } from "./rules/drop-closers-in-suffix.ts";
+import { dropClosersInText } from "./rules/drop-closers-in-text.ts";
 import { dropClosingLines } from "./rules/drop-closing-lines.ts";
 import { dropLinesInSuffix } from "./rules/drop-lines-in-suffix.ts";
 import { dropLoopOfPrefix } from "./rules/drop-loop-of-prefix.ts";
@@ -30,19 +32,29 @@ const rules: readonly Rule[] = [
   dropClosingLines,
   dropLinesInSuffix,
   joinRestOfLine,
+  dropClosersInText,
   dropClosersInSuffix,
+  dropBrokenLine,
   trimTrailingSpace,
   pushLineDown,
 ];
 
 /** A remainder has been through `rules` once. Only what is beside the cursor can have changed since. */
-const remainderRules: readonly Rule[] = [trimLeadingSpace, dropClosingLines, dropClosersInSuffix];
+const remainderRules: readonly Rule[] = [
+  trimLeadingSpace,
+  dropClosingLines,
+  dropLinesInSuffix,
+  dropClosersInText,
+  dropClosersInSuffix,
+  trimTrailingSpace,
+];
 
 /** What to show of a model's answer: LF text, or "" for nothing. */
 export function cleanUp({ plan, text, finish, sawSuffix }: Answer, syntax: Syntax): string {
   const written = text.replace(/\r\n?/g, "\n");
   const finished = finish === "stop" || finish === "end";
-  const ending = findEnding(plan.stop, written, finish === "end");
+  // Where the answer runs into the rest of its line, the rule that joins them has to see that it did.
+  const ending = findEnding({ ...plan.stop, lineRest: "" }, written, finish === "end");
   const cut = written.slice(0, ending);
   const ends = ending === undefined && !finished ? "cut-short" : endOf(written, cut);
   return applyRules(rules, cut, { site: plan.site, sawSuffix, ends, syntax });

@@ -4,7 +4,7 @@ import type { Surroundings, TextStop } from "#proto/stop";
 import type { Cursor } from "../cursor/cursor.ts";
 import { readSite, type Site } from "../syntax/site.ts";
 import type { Syntax } from "../syntax/syntax.ts";
-import { scopeAround, scopeOfBody } from "./scope.ts";
+import { scopeAround, scopeOfRequest } from "./scope.ts";
 
 export type Wish = { lines: "auto" | "one" | "block"; mustAnswer: boolean };
 
@@ -36,7 +36,7 @@ export function planSuggestion(cursor: Cursor, wish: Wish, syntax: Syntax): Skip
 
   const atLineEdge = site.within === "code" && (site.position === "end" || site.position === "before-line");
   if (wish.lines === "block" || (wish.lines === "auto" && atLineEdge && syntax.startsEmptyBody(site))) {
-    const scope = wish.lines === "block" ? scopeAround(site) : scopeOfBody(site);
+    const scope = wish.lines === "block" ? scopeOfRequest(site) : scopeAround(site);
     const stop = { ...surroundings, kind: "block", scope, maxTokens: maxTokens.block } as const;
     return { ...shared, lines: "block", stop };
   }

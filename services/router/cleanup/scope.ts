@@ -1,6 +1,7 @@
 import { indentWidth, isBlank } from "#proto/endings/lines";
 import type { Scope } from "#proto/stop";
-import { enclosingHeaders, opensBlock, statementIndent } from "../syntax/indentation.ts";
+import { findBodyHeader } from "../syntax/body.ts";
+import { enclosingHeaders, opensBlock } from "../syntax/indentation.ts";
 import type { Site } from "../syntax/site.ts";
 
 const branches = ["else", "elif", "elsif", "elseif", "except", "catch", "finally", "rescue", "ensure"];
@@ -15,31 +16,31 @@ const functionHeader = /\b(?:def|function|func|fn|fun)\b/;
 
 type Header = { line: string; indent: number; entered: boolean };
 
-/** The body that starts at the cursor. */
-export function scopeOfBody(site: Site): Scope {
-  const lines = isBlank(site.lineStart) ? site.above : [...site.above, site.lineStart];
-  return describe({ line: lines.at(-1) ?? "", indent: statementIndent(lines, site), entered: true }, site);
-}
-
-/** The block that the cursor is in, wherever in it. */
+/** The block that the cursor is in, or that its line has just opened. */
 export function scopeAround(site: Site): Scope {
-  if (!isBlank(site.lineStart) && opensBlock(site.lineStart, site)) return scopeOfBody(site);
-  const header = findHeader(site);
-  if (header === undefined) return describe({ line: "", indent: 0, entered: false }, site);
-  return describe({ line: header, indent: indentWidth(header), entered: true }, site);
+  const body = findBodyHeader(site);
+  if (body) return describe({ line: body.lines.at(-1) ?? "", indent: body.indent, entered: true }, site);
+  const isHeader = site.within === "code" && functionHeader.test(site.lineStart);
+  return scopeUnder(isHeader ? site.lineStart : enclosingHeaders(site, indentWidth(site.lineStart))[0], site);
 }
 
-function findHeader(site: Site): string | undefined {
-  if (site.lineStart !== "") {
-    if (functionHeader.test(site.lineStart) && site.within === "code") return site.lineStart;
-    return enclosingHeaders(site, indentWidth(site.lineStart))[0];
-  }
-  // In the first column the user has chosen no depth yet, so the answer may use the whole function.
-  const previous = site.above.at(-1) ?? "";
-  const depth = indentWidth(previous) + (opensBlock(previous, site) ? 1 : 0);
-  const headers = enclosingHeaders(site, depth);
-  const functions = headers.filter((header) => functionHeader.test(header));
-  return functions.at(-1) ?? headers.at(-1);
+/**
+ * The scope for someone who asks for a block. In the first column they have chosen no depth, and before
+ * code the answer has to reach that code, so there it may use the whole function.
+ */
+export function scopeOfRequest(site: Site): Scope {
+  if (site.lineStart !== "" && site.position !== "before-code") return scopeAround(site);
+  const line = isBlank(site.lineStart) ? (site.above.at(-1) ?? "") : site.lineStart;
+  const headers = enclosingHeaders(site, indentWidth(line));
+  if (opensBlock(line, site) || functionHeader.test(line)) headers.unshift(line);
+  return scopeUnder(headers.findLast((header) => functionHeader.test(header)) ?? headers.at(-1), site);
+}
+
+function scopeUnder(header: string | undefined, site: Site): Scope {
+  return describe(
+    { line: header ?? "", indent: indentWidth(header ?? ""), entered: header !== undefined },
+    site,
+  );
 }
 
 function describe({ line, indent, entered }: Header, site: Site): Scope {
@@ -48,8 +49,9 @@ function describe({ line, indent, entered }: Header, site: Site): Scope {
   const beside = after !== undefined && indentWidth(after) === indent ? after.trimStart() : "";
   const besideWord = /^\w*/.exec(beside)?.[0] ?? "";
   const bodyGoesOn = site.below[0] !== after;
-  // A branch added above the rest of the body, or above an `else`, would take that code for its own.
-  const mayBranch = !bodyGoesOn && !/^\}?\s*(?:else\b(?! if)|finally|ensure)/.test(beside);
+  // A branch added above the rest of the body would take that code for its own, and one that is there already
+  // is not wanted twice.
+  const mayBranch = !bodyGoesOn && !branches.includes(/^\}?\s*(\w*)/.exec(beside)?.[1] ?? "");
   const ownLabels = labels.filter(({ header, cpp }) => header.test(line) && (!cpp || id === "cpp"));
   const inner = site.open.at(-1);
   return {

@@ -47,7 +47,7 @@ export const knownLanguages: readonly Entry[] = [
   { ...slashes, id: "protobuf", names: "proto3", extensions: "proto" },
   { ...slashes, ...doubleQuoted, id: "json", extensions: "json jsonc json5" },
   { ...slashes, id: "scss", extensions: "scss less" },
-  { ...quoted, id: "css", extensions: "css", blockComment: ["/*", "*/"], grammar: "css" },
+  { ...quoted, id: "css", extensions: "css", blockComment: ["/*", "*/"] },
   { ...hash, ...ended, id: "ruby", extensions: "rb rake gemspec gemfile rakefile", grammar: "ruby" },
   { ...hash, ...ended, ...tripleQuoted, id: "elixir", extensions: "ex exs" },
   { ...hash, ...ended, ...doubleQuoted, ...tripleQuoted, id: "julia", extensions: "jl" },

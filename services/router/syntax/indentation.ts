@@ -2,7 +2,8 @@ import { indentOf, indentWidth, isBlank } from "#proto/endings/lines";
 import { scanDelimiters } from "./delimiters.ts";
 import type { Site } from "./site.ts";
 
-const openingEnd = /(?:[{:]|=>|->|\b(?:do|then|else|begin)|\bdo ?\|[^|]*\||<[a-zA-Z][^<>]*(?<!\/)>)$/;
+const openingEnd =
+  /(?:\{|(?<!:):|=>| ->|\b(?:do|then|else|begin)|\bdo ?\|[^|]*\||^\s*<[a-zA-Z][^<>]*(?<!\/)>)$/;
 const openingStart =
   /^\s*(?:def|class|module|if|elsif|unless|while|for|when|rescue|ensure|(?:local )?function)\b/;
 
@@ -12,14 +13,16 @@ export function codeOf(line: string, { language }: Pick<Site, "language">): stri
   return (last?.kind === "comment" ? line.slice(0, last.at) : line).trimEnd();
 }
 
-/** Whether a line looks like the header of a block. */
+/** Whether a line ends in a sign that a block follows. */
+export function endsWithOpener(line: string, site: Pick<Site, "language">): boolean {
+  return !site.language.prose && openingEnd.test(codeOf(line, site));
+}
+
+/** Whether a finished line looks like the header of a block. */
 export function opensBlock(line: string, site: Pick<Site, "language">): boolean {
-  if (site.language.prose) return false;
-  const code = codeOf(line, site);
-  if (openingEnd.test(code)) return true;
-  return (
-    site.language.closingWords !== undefined && openingStart.test(code) && !/\b(?:end|fi|done)$/.test(code)
-  );
+  if (endsWithOpener(line, site)) return true;
+  if (!site.language.closingWords || !openingStart.test(line)) return false;
+  return !/(?:\b(?:end|fi|done)|[;}])$/.test(codeOf(line, site));
 }
 
 /** The indentation of the statement that the last of `lines` ends, which may start some lines earlier. */
@@ -49,10 +52,12 @@ export function enclosingHeaders(site: Site, indent: number): string[] {
 export function indentUnit(site: Site): string | undefined {
   const lines = [...site.above.slice(-40), site.lineStart, ...site.below.slice(0, 10)];
   // The stars of a block comment are aligned with one space, whatever the file's style.
-  const indents = lines.filter((line) => !/^\s*\*/.test(line)).map(indentOf);
+  const indents = lines.filter((line) => line !== "" && !/^\s*\*/.test(line)).map(indentOf);
   const hasTabs = indents.some((indent) => indent.startsWith("\t"));
   const hasSpaces = indents.some((indent) => indent.startsWith(" "));
   if (hasTabs === hasSpaces) return undefined;
   if (hasTabs) return "\t";
-  return indents.some((indent) => indent.length % 4 === 2) ? "  " : "    ";
+  const steps = indents.map((indent, index) => indent.length - (indents[index - 1] ?? indent).length);
+  const count = (spaces: number) => steps.filter((step) => step === spaces).length;
+  return " ".repeat(count(2) > count(4) ? 2 : 4);
 }

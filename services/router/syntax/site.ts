@@ -1,7 +1,8 @@
-import { hasWord, isBlank } from "#proto/endings/lines";
+import { isBlank } from "#proto/endings/lines";
 import type { Cursor } from "../cursor/cursor.ts";
 import type { Language } from "../cursor/language.ts";
 import { type Opener, scanDelimiters } from "./delimiters.ts";
+import { skipStringTail } from "./string-tail.ts";
 
 /** What is close to the cursor. It is bounded, so that no rule's cost grows with the file. */
 export type Site = {
@@ -25,10 +26,11 @@ export type Site = {
 const reach = { beforeChars: 4_000, afterChars: 2_000, lineChars: 400 };
 
 export function readSite({ prefix, suffix, language }: Cursor): Site {
-  const before = skipStringTail(lastLines(prefix), language);
+  const after = suffix.slice(0, reach.afterChars);
+  const before = skipStringTail(lastLines(prefix), after, language);
   const above = before.split("\n");
   const lineStart = (above.pop() ?? "").slice(-reach.lineChars);
-  const [wholeRest = "", ...below] = suffix.slice(0, reach.afterChars).split("\n");
+  const [wholeRest = "", ...below] = after.split("\n");
   const lineRest = wholeRest.slice(0, reach.lineChars);
   const position = positionIn(lineStart, lineRest);
   if (position === "before-line") below.unshift(lineStart + wholeRest);
@@ -64,23 +66,4 @@ function lastLines(prefix: string): string {
   if (prefix.length <= reach.beforeChars) return prefix;
   const tail = prefix.slice(-reach.beforeChars);
   return tail.slice(tail.indexOf("\n") + 1);
-}
-
-/** A window may start inside a long string. Taking its closing quote for an opening one would invert the rest. */
-function skipStringTail(text: string, { longQuotes, lineComment }: Language): string {
-  const [first] = longQuotes
-    .map((quote) => ({ quote, at: text.indexOf(quote) }))
-    .filter(({ at }) => at >= 0)
-    .sort((a, b) => a.at - b.at);
-  if (!first) return text;
-  const after = text.slice(first.at + first.quote.length);
-  if (!/^[;,)]*\n/.test(after)) return text;
-
-  const ahead = text.slice(0, first.at);
-  const lastLine = ahead.trimEnd().split("\n").at(-1) ?? "";
-  const isComment = lineComment !== undefined && lastLine.trimStart().startsWith(lineComment);
-  const isTagged = first.quote === "`" ? /\w$/.test(ahead) : /\b[bfru]{1,2}$/i.test(ahead);
-  const opens = /(?:[:=(,[+\\]|return)$/.test(lastLine) || (isTagged && after[0] === "\n");
-  const isFileStart = !hasWord(ahead) && !/[ \t]$/.test(ahead);
-  return opens || isComment || isFileStart ? text : after.slice(after.indexOf("\n") + 1);
 }

@@ -1,20 +1,12 @@
-import type { Language } from "../../cursor/language.ts";
 import { scanDelimiters } from "../../syntax/delimiters.ts";
 import type { Site } from "../../syntax/site.ts";
 import type { Rule } from "../rule.ts";
 
-const bracketsOnly: Language = { id: "brackets", quotes: [], longQuotes: [], prose: true };
-
 /** Ends the answer where the line, with the closers that follow the cursor, balances best. */
-export const dropClosersInSuffix: Rule = (answer, { site }) => {
-  if (site.position !== "before-closers" && site.position !== "before-code") return answer;
-  const text = site.within === "code" ? answer : cutAtBracketInText(answer, site);
-  const { closings } = scanDelimiters(text, site.language, site.open);
-  const exits = closings.filter(({ opener }) => !opener || opener.at < 0).map(({ at }) => at);
-  const echo = exits.length > 0 ? findEcho(text, site.lineRest) : [];
-
-  let best = { end: text.length, faults: countFaults(text, site) };
-  for (const end of [...echo, ...exits.toReversed()]) {
+export const dropClosersInSuffix: Rule = (text, { site }) => {
+  if (site.position !== "before-closers" && site.position !== "before-code") return text;
+  let best = { end: 0, faults: Infinity };
+  for (const end of listEnds(text, site)) {
     const faults = countFaults(text.slice(0, end), site);
     if (faults < best.faults) best = { end, faults };
   }
@@ -22,21 +14,28 @@ export const dropClosersInSuffix: Rule = (answer, { site }) => {
   return dropSeparator(text.slice(0, best.end), site);
 };
 
-/** Brackets within a string or a comment pair up too, as in `f"{name█}"`. */
-function cutAtBracketInText(text: string, site: Site): string {
-  const next = site.lineRest.trimStart()[0];
-  const { closings } = scanDelimiters(text, bracketsOnly);
-  return text.slice(0, closings.find(({ opener, closer }) => !opener && closer === next)?.at);
-}
-
-/** Where the answer ends with the very closers that follow the cursor, give or take a separator. */
-function findEcho(text: string, lineRest: string): number[] {
+/** The places where the answer might end, the likeliest first. */
+function listEnds(text: string, site: Site): number[] {
+  const { open, closings } = scanDelimiters(text, site.language, site.open);
+  const exits = closings.filter(({ opener }) => !opener || opener.at < 0).map(({ at }) => at);
   const written = text.trimEnd().replace(/[;,:]$/, "");
-  const rest = lineRest.trim().replace(/[;,:]$/, "");
-  return rest !== "" && written.endsWith(rest) ? [written.length - rest.length] : [];
+  const rest = site.lineRest.trim().replace(/[;,:]$/, "");
+  // The `)` of `getId()` is the answer's own, however much it looks like the one after the cursor.
+  const echoes = rest !== "" && written.endsWith(rest) && (exits.length > 0 || rest.endsWith("{"));
+  const last = open.at(-1);
+  const dangles = last && last.at >= 0 && (last.kind === "comment" || rest[0] === text[last.at]);
+  return [
+    ...(echoes ? [written.length - rest.length] : []),
+    text.length,
+    ...(dangles ? [last.at] : []),
+    ...exits.toReversed(),
+  ];
 }
 
-/** Two for each delimiter that the line leaves unpaired, and one for each that it closes for an earlier line. */
+/**
+ * Two for each delimiter that the line leaves unpaired, one for each that it closes for an earlier line, and
+ * one for each closer after the cursor that ends up as mere text.
+ */
 function countFaults(text: string, site: Site): number {
   const { open, closings } = scanDelimiters(text + site.lineRest, site.language, site.open);
   const onLine = ({ at }: { at: number }) => at >= -site.lineStart.length;
@@ -46,14 +45,16 @@ function countFaults(text: string, site: Site): number {
   );
   const unopened = closings.filter(({ opener }) => !opener);
   const earlier = closings.filter(({ opener }) => opener && !onLine(opener));
-  return 2 * (unclosed.length + unopened.length) + earlier.length;
+  const idle =
+    (site.lineRest.match(/[)\]}"'`]/g)?.length ?? 0) - closings.filter(({ at }) => at >= text.length).length;
+  return 2 * (unclosed.length + unopened.length) + earlier.length + idle;
 }
 
 /** A separator is not wanted twice, nor a semicolon inside round or square brackets. */
 function dropSeparator(text: string, site: Site): string {
   const last = text.trimEnd().at(-1) ?? "";
   const next = site.lineRest.trimStart()[0] ?? "";
-  const doubled = last === next && ";,:>".includes(last);
+  const doubled = last === next && ";,:".includes(last);
   const misplaced = last === ";" && ")],".includes(next) && site.within === "code";
   return doubled || misplaced ? text.trimEnd().slice(0, -1) : text;
 }

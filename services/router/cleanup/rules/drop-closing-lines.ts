@@ -1,4 +1,4 @@
-import { indentWidth } from "#proto/endings/lines";
+import { answerLines, indentWidth } from "#proto/endings/lines";
 import { type Opener, scanDelimiters } from "../../syntax/delimiters.ts";
 import type { Site } from "../../syntax/site.ts";
 import type { Rule } from "../rule.ts";
@@ -6,24 +6,29 @@ import type { Rule } from "../rule.ts";
 /** Ends the answer where it closes a bracket that a line below the cursor closes already. */
 export const dropClosingLines: Rule = (text, { site }) => {
   if (site.position === "before-closers" || site.position === "before-code") return text;
-  let open = site.open;
-  let start = 0;
   let cut: number | undefined;
-  for (const line of text.split("\n")) {
-    const scanned = scanDelimiters(`${line}\n`, site.language, open);
-    open = scanned.open;
-    const lost = site.open.slice(open.length).findLast((opener) => isClosedBelow(opener, site));
-    // `} else {` loses nothing, and neither does a `}` that a later line makes up for with a `{`.
-    if (!lost) cut = undefined;
-    else cut ??= start + (scanned.closings.findLast(({ closer }) => closer === lost.closer)?.at ?? 0);
-    start += line.length + 1;
+  for (const { start, end } of answerLines(text, "", true)) {
+    const { open, closings } = scanDelimiters(text.slice(0, end), site.language, site.open);
+    const doubled = closings.find(({ opener }) => opener && opener.at < 0 && isClosedBelow(opener, site));
+    // After `} else {` the line below has something to close again.
+    const reopened = open.some(({ at, closer }) => at >= 0 && closer === doubled?.closer);
+    if (!doubled || reopened) cut = undefined;
+    else
+      cut ??=
+        doubled.at >= start ? doubled.at : closings.findLast(({ closer }) => closer === doubled.closer)?.at;
   }
-  return cut === undefined ? text : text.slice(0, cut).trimEnd();
+  return cut === undefined ? text : text.slice(0, cut).replace(/(?<=\S) +$/, "");
 };
 
 function isClosedBelow(opener: Opener, site: Site): boolean {
   if (opener.kind !== "bracket") return false;
   const line = site.below.find((next) => indentWidth(next) <= opener.indent);
   if (line === undefined || indentWidth(line) < opener.indent) return false;
-  return /^[\s)\]}]*/.exec(line)?.[0].includes(opener.closer) ?? false;
+  // Of the brackets that one statement left open, the line below closes the outermost. Braces are exempt,
+  // since in code without indentation they all seem to be one statement's.
+  const outer = site.open.filter(
+    ({ at, closer, indent }) => at < opener.at && closer === opener.closer && indent === opener.indent,
+  );
+  const closers = /^[\s)\]}]*/.exec(line)?.[0] ?? "";
+  return closers.split(opener.closer).length - 1 > (opener.closer === "}" ? 0 : outer.length);
 }

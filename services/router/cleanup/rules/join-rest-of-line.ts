@@ -1,3 +1,4 @@
+import { findLineRest } from "#proto/endings/suffix";
 import { scanDelimiters } from "../../syntax/delimiters.ts";
 import type { Site } from "../../syntax/site.ts";
 import type { Rule } from "../rule.ts";
@@ -9,8 +10,12 @@ export const joinRestOfLine: Rule = (text, { site, sawSuffix, ends }) => {
   const whole = text.trimEnd();
   const rewritten = whole.length - rest.length;
   if (whole.endsWith(rest) && startsToken(whole, rewritten)) return text.slice(0, rewritten);
-  // The model stopped of its own accord at a place that leads into the rest, or was stopped there.
+  const echo = findLineRest(text, rest);
+  if (echo !== undefined) return text.slice(0, echo);
+  // The model stopped of its own accord, at a place that it thinks leads into the rest.
   if (ends === "in-line" && sawSuffix) return text;
+
+  if (sawSuffix && whole.includes("\n")) return text;
 
   const [line = ""] = text.split("\n", 1);
   const meeting = findMeeting(line, rest, site);

@@ -8,6 +8,6 @@ export const pushLineDown: Rule = (text, { site, sawSuffix, ends }) => {
   // The model wrote the same line with something in front, such as `return `.
   const lead = lines.slice(0, -rest.length);
   if (/^\w/.test(site.lineRest) && lines.endsWith(rest) && /^.*\S $/.test(lead)) return lead;
-  if (sawSuffix && ends === "in-line" && !lines.includes("\n")) return text;
+  if (sawSuffix && ends === "in-line" && !text.includes("\n", lines.length)) return text;
   return `${lines}\n${site.lineStart}`;
 };

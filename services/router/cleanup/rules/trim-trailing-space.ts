@@ -7,6 +7,6 @@ export const trimTrailingSpace: Rule = (text, { site, ends }) => {
   if (site.position === "end") return breaksLine || ends !== "in-line" ? trimmed : text;
   if (site.position === "before-line") return text;
   // A block written between `{` and `}` leaves the closer on a line of its own.
-  if (breaksLine) return trimmed.includes("\n") ? text : trimmed;
+  if (breaksLine) return site.position === "before-code" || trimmed.includes("\n") ? text : trimmed;
   return /^\s/.test(site.lineRest) ? trimmed : text;
 };

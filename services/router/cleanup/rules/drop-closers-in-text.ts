@@ -1,0 +1,32 @@
+import type { Language } from "../../cursor/language.ts";
+import { scanDelimiters } from "../../syntax/delimiters.ts";
+import type { Rule } from "../rule.ts";
+
+const bracketsOnly: Language = { id: "brackets", quotes: [], longQuotes: [], prose: true };
+
+/**
+ * Ends the answer at the closer that follows the cursor, for pairs that the language's delimiters do not
+ * show: angle brackets, and brackets or quotes within a string or a comment, as in `f"{name█}"`.
+ */
+export const dropClosersInText: Rule = (text, { site }) => {
+  const next = site.lineRest.trimStart()[0];
+  if (next === undefined || site.position === "before-line") return text;
+  if (next === ">" && site.lineStart.includes("<")) return text.slice(0, findAngleExit(text));
+  if (site.within === "code") return text;
+
+  const isInnerQuote =
+    "\"'`".includes(next) && !site.lineRest.trimStart().startsWith(site.open.at(-1)?.closer ?? "");
+  if (isInnerQuote && site.lineStart.split(next).length % 2 === 0) return text.split(next, 1)[0] ?? "";
+  const { closings } = scanDelimiters(text, bracketsOnly);
+  return text.slice(0, closings.find(({ opener, closer }) => !opener && closer === next)?.at);
+};
+
+function findAngleExit(text: string): number | undefined {
+  let depth = 0;
+  // Arrows and comparisons are no brackets.
+  for (const { 0: sign, index } of text.matchAll(/<(?![ =])|(?<![=-])(?<! (?=> ))>/g)) {
+    depth += sign === "<" ? 1 : -1;
+    if (depth < 0) return index;
+  }
+  return undefined;
+}
