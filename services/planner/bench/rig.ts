@@ -45,7 +45,8 @@ export class Rig {
     this.#options.progress(run);
     const launch = { ...this.#options.launchTandem(markers), signal: this.#options.signal };
     return withTandem(launch, async (tandem) => {
-      const result = await use({ ...tandem, ask: (shape) => this.#counted(run, tandem.ask(shape)) });
+      const counted = this.#counter(run);
+      const result = await use({ ...tandem, ask: (shape) => counted(tandem.ask(shape)) });
       this.memory.push({ run, ...(await tandem.memory()) });
       return result;
     });
@@ -67,13 +68,13 @@ export class Rig {
       threads: this.model.threads,
       declareMarkers: markers === "declared",
     };
-    return withLlamaServer(setup, (client) => use(this.#counted(run, connect(client))));
+    return withLlamaServer(setup, (client) => use(this.#counter(run)(connect(client))));
   }
 
-  #counted(run: string, ask: Ask): Ask {
+  #counter(run: string): (ask: Ask) => Ask {
     let requests = 0;
     let reportedMs = performance.now();
-    return async (cursor, path) => {
+    return (ask) => async (cursor, path) => {
       const answer = await ask(cursor, path);
       requests++;
       if (performance.now() - reportedMs > progressEveryMs) {

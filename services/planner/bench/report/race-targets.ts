@@ -10,6 +10,10 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
   const { tandem, noDrafts, llama } = laps;
   const wait = (lap: LapScore): number => (name === "plain" ? lap.totalWaitMs : lap.all.warm.wholeMs.mean);
   const speedUp = wait(llama) / wait(tandem);
+  const warmWait = ({ all: { warm } }: LapScore): number => warm.wholeMs.mean * warm.wholeMs.count;
+  const asides = [`${figure(wait(llama) / wait(noDrafts), 2, "x")} without drafts`];
+  if (name === "plain")
+    asides.push(`${figure(warmWait(llama) / warmWait(tandem), 2, "x")} without cold requests`);
   const cold = tandem.all.cold.wholeMs.mean / llama.all.cold.wholeMs.mean;
   const coldTokens = [tandem, llama].map((lap) => figure(lap.all.cold.meanPromptTokens)).join(" vs ");
   const drafted = tandem.totalWaitMs / noDrafts.totalWaitMs;
@@ -19,7 +23,7 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
     {
       name: name === "plain" ? "total wait" : "mean warm keystroke",
       target: `at least ${leastSpeedUp[name]}x faster`,
-      measured: `${figure(speedUp, 2, "x")} (${figure(wait(llama) / wait(noDrafts), 2, "x")} without drafts)`,
+      measured: `${figure(speedUp, 2, "x")} (${asides.join(", ")})`,
       verdict: atLeast(speedUp, leastSpeedUp[name]),
     },
     {

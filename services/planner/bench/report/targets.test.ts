@@ -31,7 +31,7 @@ test("a race is judged on its figures before rounding", () => {
 
 test("the plain race is judged on the total wait, cold requests included", () => {
   expect(rows(raceTargets(race("plain", lap({ wallMs: 1200 }, { wallMs: 1400 })), 2))[0]).toBe(
-    "plain: total wait | 2.00x (1.86x without drafts) | short",
+    "plain: total wait | 2.00x (1.86x without drafts, 14.00x without cold requests) | short",
   );
 });
 
