@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { addBenchCommand } from "./commands/bench.ts";
 import { addCompleteCommand } from "./commands/complete.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addModelsCommand } from "./commands/models.ts";
@@ -21,6 +22,7 @@ addServeCommand(program);
 addCompleteCommand(program);
 addModelsCommand(program);
 addDoctorCommand(program);
+addBenchCommand(program);
 
 try {
   await program.parseAsync();

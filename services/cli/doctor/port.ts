@@ -1,15 +1,18 @@
 import { once } from "node:events";
+import { get } from "node:http";
 import { createServer } from "node:net";
+import { json } from "node:stream/consumers";
 import { describeListenFailure, httpUrl, requireLoopback } from "#services/router/http/address";
 import type { Verdict } from "./finding.ts";
 
+/** Not `fetch`, which on Node 20 may never settle when the other end hangs up at once. */
 async function isTandem(url: string): Promise<boolean> {
   try {
-    const response = await fetch(`${url}/v1/health`, {
-      redirect: "error",
-      signal: AbortSignal.timeout(2_000),
-    });
-    return "tandem_version" in ((await response.json()) as object);
+    const [response] = await once(
+      get(`${url}/v1/health`, { signal: AbortSignal.timeout(2_000) }),
+      "response",
+    );
+    return "tandem_version" in ((await json(response)) as object);
   } catch {
     return false;
   }

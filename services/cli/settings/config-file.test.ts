@@ -14,6 +14,7 @@ test.each<[string, string | Buffer]>([
   ["YAML", yaml],
   ["CRLF and a byte-order mark", `\ufeff${yaml.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\ufeff${yaml}`, "utf16le")],
+  ["no-break spaces", yaml.replaceAll(" ", "\u00a0")],
   ["Latin-1", Buffer.from(yaml, "latin1")],
   [
     "markers, comments and empty keys",

@@ -14,7 +14,10 @@ function refuse(path: string, problem: string, cause?: unknown): never {
 
 /** Every scalar stays text, as in a flag. JSON, less any comments, is read as the YAML that it also is. */
 function parseDocuments(path: string): unknown[] {
-  const saved = readTextFile(path).replace(/\r\n?/g, "\n");
+  // Text pasted from a web page has no-break spaces, which look right and which YAML does not take for spaces.
+  const saved = readTextFile(path)
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?<=^|:)\u00a0+/gm, (gap) => " ".repeat(gap.length));
   const text = /^\s*(\/[/*]|\{\s*["/}])/.test(saved) ? stripJsonComments(saved) : saved;
   // Loaded only when there is a file to read.
   const yaml: typeof import("yaml") = createRequire(import.meta.url)("yaml");

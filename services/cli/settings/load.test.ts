@@ -67,6 +67,10 @@ test("a path starts from where it was written", () => {
   expect(load({ flags: { small: "hf:owner/name" } }).settings.small).toBe("hf:owner/name");
 });
 
+test("a whole number may be written with a point, as some JSON writers do", () => {
+  expect(load({ file: '{"port": 9000.0}' }).settings.port).toBe(9000);
+});
+
 test("marker ids are a list in the file, or text anywhere", () => {
   expect(load({ file: "fimTokens: [11, 12, 13]" }).settings.fimTokens).toEqual([11, 12, 13]);
   expect(load({ variables: { TANDEM_FIM_TOKENS: "11, 12,13" } }).settings.fimTokens).toEqual([11, 12, 13]);

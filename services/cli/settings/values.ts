@@ -46,7 +46,7 @@ export function integer(min: number, max: number): Kind<number> {
     placeholder: "n",
     expected: `a whole number from ${min} to ${max}`,
     read: (text) =>
-      /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined,
+      /^\d+(\.0+)?$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined,
   };
 }
 
