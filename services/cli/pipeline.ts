@@ -25,7 +25,10 @@ export async function startPipeline(settings: Settings, signal: AbortSignal): Pr
   signal.throwIfAborted();
 
   const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
-  const small = await startPool({ tier: "small", model, libraryDirs, device, ...tuning }, say);
+  const small = await startPool(
+    { tier: "small", model, libraryDirs, device, environment: process.env, ...tuning },
+    say,
+  );
   const router = createRouter({ small, assembler: createAssembler() });
   const close = async (): Promise<void> => {
     router.close();

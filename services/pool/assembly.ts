@@ -7,6 +7,7 @@ import type { PoolOptions } from "./options.ts";
 import { createGenerate } from "./pool.ts";
 import { chooseTemplate } from "./prompt/template.ts";
 import { Tokenizer } from "./prompt/tokenizer.ts";
+import { keptLogitsBytes } from "./scheduling/kept-logits.ts";
 import { Scheduler } from "./scheduling/scheduler.ts";
 import { Slots } from "./scheduling/slots.ts";
 import { chunkTokens, promptBudget } from "./sizing.ts";
@@ -35,7 +36,7 @@ export async function assemblePool(engine: Engine, options: AssemblyOptions): Pr
   const budget = options.promptTokens ?? promptBudget(prefillTokensPerSecond, engine.slotTokens);
   const scheduler = new Scheduler({
     engine,
-    slots: new Slots(engine, options.parkingBytes),
+    slots: new Slots(engine, options.parkingBytes - engine.slots * keptLogitsBytes(tokenizer.pieces.length)),
     drafter: new Drafter(tokenizer, passCosts),
     chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens),
     queueLength: options.queueLength ?? defaultQueueLength,

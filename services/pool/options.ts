@@ -16,6 +16,8 @@ export type FamilyName = (typeof familyNames)[number];
 export type PoolOptions = {
   tier: Tier;
   model: { name: string; path: string };
+  /** The environment for the model's process. */
+  environment: Record<string, string | undefined>;
   /** Folders that hold libllama and its backends, the one with libllama first. */
   libraryDirs: string[];
   /** `gpu` refuses to start on a CPU; `auto` takes a GPU if the libraries find one. */

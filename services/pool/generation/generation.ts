@@ -2,7 +2,7 @@ import type { Finish, TokenScore } from "#proto/pool";
 import type { StopRule } from "#proto/stop";
 import type { Bytes } from "../engines/engine.ts";
 import type { Tokenizer } from "../prompt/tokenizer.ts";
-import { chooseAmong, chooseFreely } from "./choice.ts";
+import { type Choice, chooseAmong, chooseFreely } from "./choice.ts";
 import { shouldStop } from "./stop.ts";
 
 /** Greedy decoding of one answer, a row of logits at a time. It knows nothing of drafts, so they cannot change it. */
@@ -71,10 +71,10 @@ export class Generation {
     return draft.slice(0, end < 0 ? undefined : end);
   }
 
-  #chooseNew(logits: Float32Array): { token: number; probability: number } {
-    if (this.#stop.kind === "count") {
-      for (const id of this.#tokenizer.specialNames.keys()) logits[id] = Number.NEGATIVE_INFINITY;
-    }
-    return chooseFreely(logits);
+  #chooseNew(logits: Float32Array): Choice {
+    const choice = chooseFreely(logits);
+    const { pieces } = this.#tokenizer;
+    if (this.#stop.kind !== "count" || pieces[choice.token]) return choice;
+    return chooseFreely(logits.map((logit, id) => (pieces[id] ? logit : Number.NEGATIVE_INFINITY)));
   }
 }

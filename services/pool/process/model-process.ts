@@ -33,7 +33,10 @@ export class ModelProcess {
     const entry = createRequire(import.meta.url).resolve("#services/pool/process/child");
     // A small young generation keeps the heap from growing by tens of megabytes.
     const execArgv = ["--max-semi-space-size=4"];
-    this.#child = fork(entry, { execArgv, stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    // Every step reads all the weights, and huge pages spare it most of the page-table walks.
+    const tunables = ["glibc.malloc.hugetlb=1", options.environment.GLIBC_TUNABLES].filter(Boolean).join(":");
+    const env = { ...options.environment, GLIBC_TUNABLES: tunables };
+    this.#child = fork(entry, { execArgv, env, stdio: ["ignore", "ignore", "pipe", "ipc"] });
     this.#child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.#log = (this.#log + text).slice(-logTailChars);
     });

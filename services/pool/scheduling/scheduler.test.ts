@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scriptedPool } from "../testing/scripted-engine.ts";
 import { planPass } from "./pass-plan.ts";
@@ -106,6 +107,36 @@ test("a warm-up fills the cache, and gives up its slot to a request that waits",
   expect(await ask(warmUp)).toMatchObject({ text: "", call: { outputTokens: 0 } });
   const { call } = await ask({ prefix: file("a") });
   expect(call.cachedTokens).toBe(call.promptTokens - 1);
+});
+
+test("a keystroke that changes only the healed tail gets its first token with no pass", async () => {
+  const { ask, engine } = await scriptedPool();
+  const fields = { stop: { kind: "count", maxTokens: 1 } };
+  await ask({ prefix: "x = N", ...fields });
+  engine.passes = [];
+  const kept = await ask({ prefix: "x = ", ...fields });
+  const fresh = await (await scriptedPool()).ask({ prefix: "x = ", ...fields });
+  expect([kept.text, kept.scores]).toEqual([fresh.text, fresh.scores]);
+  expect(kept.call.cachedTokens).toBe(kept.call.promptTokens);
+  expect(engine.passes).toEqual([]);
+});
+
+test("whatever was cached before, an answer equals that of a fresh pool", async () => {
+  const warm = await scriptedPool({ slots: 1 });
+  const key = fc.constantFrom("\b", "\b", "follow", "switch", " ", "r", "e", "t", "\n", "N", "o");
+  await fc.assert(
+    fc.asyncProperty(fc.array(key, { minLength: 20, maxLength: 30 }), async (keys) => {
+      let [prefix, document, text] = ["save(x); ret", "a", ""];
+      for (const pressed of keys) {
+        if (pressed === "switch") document = document === "a" ? "b" : "a";
+        else if (pressed === "follow") prefix += [...text].slice(0, 3).join("");
+        else prefix = pressed === "\b" ? [...prefix].slice(0, -1).join("") : prefix + pressed;
+        ({ text } = await warm.ask({ prefix, document }));
+        expect(text).toBe((await (await scriptedPool()).ask({ prefix, drafts: false })).text);
+      }
+    }),
+    { seed: 11, numRuns: 20 },
+  );
 });
 
 test("an empty prompt ends without a pass", async () => {

@@ -1,7 +1,26 @@
 import type { Engine, SavedState } from "../engines/engine.ts";
+import { KeptLogits } from "./kept-logits.ts";
 
-/** `tokens` are exactly those whose keys and values the engine holds for the slot. */
-export type Slot = { readonly id: number; document: string | undefined; tokens: number[] };
+export class Slot {
+  readonly id: number;
+  readonly logits = new KeptLogits();
+  document: string | undefined;
+  /** Exactly those whose keys and values the engine holds for the slot. */
+  tokens: number[] = [];
+  readonly #engine: Engine;
+
+  constructor(id: number, engine: Engine) {
+    this.id = id;
+    this.#engine = engine;
+  }
+
+  truncate(length: number): void {
+    if (length >= this.tokens.length) return;
+    this.tokens.length = length;
+    this.logits.truncate(length);
+    this.#engine.truncate(this.id, length);
+  }
+}
 
 type Parked = { state: SavedState; tokens: number[] };
 
@@ -17,10 +36,10 @@ export class Slots {
   constructor(engine: Engine, parkingBytes: number) {
     this.#engine = engine;
     this.#parkingBytes = parkingBytes;
-    this.#free = Array.from({ length: engine.slots }, (_, id) => ({ id, document: undefined, tokens: [] }));
+    this.#free = Array.from({ length: engine.slots }, (_, id) => new Slot(id, engine));
   }
 
-  get parkedBytes(): number {
+  get #parkedBytes(): number {
     return [...this.#parked.values()].reduce((sum, { state }) => sum + state.bytes, 0);
   }
 
@@ -40,17 +59,11 @@ export class Slots {
     this.#free.push(slot);
   }
 
-  truncate(slot: Slot, length: number): void {
-    if (length >= slot.tokens.length) return;
-    slot.tokens.length = length;
-    this.#engine.truncate(slot.id, length);
-  }
-
   #handOver(slot: Slot, document: string): void {
     const returning = this.#parked.get(document);
     this.#parked.delete(document);
     this.#park(slot, this.#parkingBytes - (returning?.state.bytes ?? 0));
-    this.truncate(slot, 0);
+    slot.truncate(0);
     slot.document = document;
     if (!returning) return;
     if (this.#engine.restore(slot.id, returning.state)) slot.tokens = returning.tokens;
@@ -61,7 +74,7 @@ export class Slots {
     if (slot.document === undefined || slot.tokens.length === 0) return;
     const bytes = this.#engine.stateBytes(slot.id);
     if (bytes > roomBytes) return;
-    let excess = this.parkedBytes + bytes - roomBytes;
+    let excess = this.#parkedBytes + bytes - roomBytes;
     for (const [document, { state }] of this.#parked) {
       if (excess <= 0) break;
       excess -= state.bytes;

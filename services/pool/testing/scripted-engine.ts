@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { assemblePool } from "../assembly.ts";
+import { keptLogitsBytes } from "../scheduling/kept-logits.ts";
 import { toyVocabulary } from "./toy-vocabulary.ts";
 
 /**
@@ -98,12 +99,13 @@ export async function scriptedPool(script = {}, options = {}) {
   const pool = await assemblePool(engine, {
     tier: "small",
     layout: "anchored",
-    parkingBytes: 10_000,
     now: () => engine.nowMs,
     onFault: (error) => {
       throw error;
     },
     ...options,
+    parkingBytes:
+      (options.parkingBytes ?? 10_000) + engine.slots * keptLogitsBytes(engine.vocabulary.pieces.length),
   });
   engine.passes = [];
   const ask = (fields, signal = new AbortController().signal) => pool.generate(request(fields), signal);

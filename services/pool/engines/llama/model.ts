@@ -14,6 +14,9 @@ export type Model = {
   cacheBytesPerToken: number;
 };
 
+/** A mapped file cannot have huge pages, and stalls a keystroke once the system has paged it out. */
+const readIntoMemory = 0;
+
 const deviceTypes = { cpu: 0, gpu: 1, integratedGpu: 2 };
 
 function listDevices(library: Library, type: number): Device[] {
@@ -64,7 +67,9 @@ export function loadModel(library: Library, options: Pick<PoolOptions, "model" |
   const { name, path } = options.model;
   const { cpu, device } = chooseDevice(library, options.device);
   // An empty list of devices keeps libllama off every GPU; no list lets it choose.
-  const placement = device.gpu ? {} : { n_gpu_layers: 0, devices: koffi.alloc("void *", 1) };
+  const placement = device.gpu
+    ? {}
+    : { n_gpu_layers: 0, devices: koffi.alloc("void *", 1), load_mode: readIntoMemory };
   const handle = library.llama_model_load_from_file(path, {
     ...library.llama_model_default_params(),
     ...placement,

@@ -1,0 +1,67 @@
+import { type Draft, type Drafter, noDraft } from "../drafts/drafter.ts";
+import type { Engine, PassPart } from "../engines/engine.ts";
+import { sharedLength } from "../prompt/window.ts";
+import type { Job } from "./job.ts";
+import type { Share } from "./pass-plan.ts";
+import type { Slot } from "./slots.ts";
+
+export type Running = { job: Job; slot: Slot };
+
+/** One job's part in one pass. */
+export type Turn = Running & { part: PassPart; draft: Draft; prefill: boolean };
+
+const mostDraftTokens = 15;
+
+const draftTokens = (draft: Draft): number[] =>
+  draft.guesses.slice(0, draft.length).map(({ token }) => token);
+
+/** Keeps as much of the slot's cache as the job can use, and chooses its first token from kept logits if it can. */
+export function resume({ job, slot }: Running): void {
+  const { generation, warmUp } = job.spec;
+  const shared = (): number => sharedLength(slot.tokens, generation.tokens);
+  const keptRow = (): Float32Array | undefined =>
+    shared() === generation.tokens.length ? slot.logits.get(generation.tokens.length) : undefined;
+  slot.logits.centreOn(generation.promptLength);
+  // Without kept logits, the last token must be computed again to get them.
+  job.work.cachedTokens = keptRow() ? shared() : Math.min(shared(), generation.promptLength - 1);
+  for (
+    let row = keptRow();
+    row && !warmUp && !generation.finish && generation.scores.length === 0;
+    row = keptRow()
+  ) {
+    job.verify([], [row]);
+  }
+  if (generation.finish) job.finish(generation.finish);
+  else slot.truncate(Math.min(shared(), generation.tokens.length - 1));
+}
+
+/** Adds a draft to each share that ends in logits, while the pass has room. */
+export function prepareTurns(shares: Share<Running>[], engine: Engine, drafter: Drafter): Turn[] {
+  let passTokens = shares.reduce((sum, share) => sum + share.tokens, 0);
+  let room = Math.min(engine.passTokens - passTokens, engine.passOutputs - shares.length);
+  return shares.map(({ job: { job, slot }, tokens, last }) => {
+    const { generation, drafting, warmUp } = job.spec;
+    const decodes = last && !warmUp;
+    const mostTokens = Math.min(mostDraftTokens, room);
+    const draft =
+      decodes && drafting ? drafter.propose({ ...drafting, generation, passTokens, mostTokens }) : noDraft;
+    passTokens += draft.length;
+    room -= draft.length;
+    const position = slot.tokens.length;
+    const part: PassPart = {
+      slot: slot.id,
+      position,
+      tokens: [...generation.tokens.slice(position, position + tokens), ...draftTokens(draft)],
+      outputs: decodes ? 1 + draft.length : 0,
+    };
+    return { job, slot, part, draft, prefill: position < generation.promptLength && draft.length === 0 };
+  });
+}
+
+/** Records a pass's tokens in the slot, even for a cancelled job, and takes back the refused part of its draft. */
+export function settleTurn({ job, slot, part, draft }: Turn, rows: Float32Array[], drafter: Drafter): void {
+  const firstRow = slot.tokens.push(...part.tokens) - rows.length + 1;
+  for (const [i, row] of rows.entries()) slot.logits.keep(firstRow + i, row);
+  if (!job.finished) drafter.learn(draft, job.verify(draftTokens(draft), rows));
+  if (draft.length > 0) slot.truncate(sharedLength(slot.tokens, job.spec.generation.tokens));
+}
