@@ -9,6 +9,7 @@ export const limits = {
   snippetChars: 4_000,
   pathChars: 4_096,
   outputTokens: 256,
+  lineTokens: 48,
   typingDeadlineMs: 3_000,
   manualDeadlineMs: 15_000,
   maxDeadlineMs: 60_000,

@@ -104,7 +104,7 @@ function reader<T>(kind: Kind<T>): (text: string) => T {
 export function addBenchCommand(program: Command): void {
   const command = program
     .command("bench")
-    .description("Measure speed against llama-server, and what healing gains; about 12 minutes on two cores")
+    .description("Measure speed against llama-server, and what healing gains; about 20 minutes on two cores")
     .option("--only <scenarios>", `Some of ${scenarioNames.join(",")}`, (text) =>
       text.split(",").map(reader(oneOf(scenarioNames))),
     )
@@ -113,12 +113,7 @@ export function addBenchCommand(program: Command): void {
       "--source <paths...>",
       "Files or folders of code to type and cut (default: Fastify's and Commander's)",
     )
-    .option(
-      "--requests <n>",
-      "Keystrokes to type; fim-20 replays half, fim-60 a fifth",
-      reader(integer(4, 10_000)),
-      200,
-    )
+    .option("--requests <n>", "Keystrokes in each replay", reader(integer(4, 10_000)), 200)
     .option("--cuts <n>", "Lines to cut for healing", reader(integer(2, 100_000)), 300)
     .option("--seed <n>", "Chooses the typing and the cuts", reader(integer(0, 2 ** 32)), 1)
     .option("--llama-server <path>", "The program to compare with", "llama-server")

@@ -4,7 +4,7 @@ import { type Cursor, type Origin, type Stretch, slide, type Window } from "./wo
 /** One server's reply, in terms that both servers share. */
 export type Answer = {
   text: string;
-  /** On the client's clock, from sending the request to having parsed the reply. */
+  /** On the client's clock, from sending the request to receiving the reply. */
   wallMs: number;
   afterFirstTokenMs: number;
   engineMs: number;

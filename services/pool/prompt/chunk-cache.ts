@@ -1,6 +1,6 @@
 import type { Tokenizer } from "./tokenizer.ts";
 
-const chunkChars = 200;
+const chunkChars = 100;
 
 /**
  * Tokenizes a document's texts, reusing the chunks that the last request had too, so that a keystroke costs

@@ -12,8 +12,9 @@ export function raceTargets(race: Race, threads: number | undefined): Target[] {
   const speedUp = wait(llama) / wait(tandem);
   const warmWait = ({ all: { warm } }: LapScore): number => warm.wholeMs.mean * warm.wholeMs.count;
   const asides = [`${figure(wait(llama) / wait(noDrafts), 2, "x")} without drafts`];
-  if (name === "plain")
-    asides.push(`${figure(warmWait(llama) / warmWait(tandem), 2, "x")} without cold requests`);
+  // Answers that the developer types along spare later requests. The FIM verdict takes no credit for that.
+  const total = name === "plain" ? "without cold requests" : "counting keystrokes that needed no request";
+  asides.push(`${figure(warmWait(llama) / warmWait(tandem), 2, "x")} ${total}`);
   const cold = tandem.all.cold.wholeMs.mean / llama.all.cold.wholeMs.mean;
   const coldTokens = [tandem, llama].map((lap) => figure(lap.all.cold.meanPromptTokens)).join(" vs ");
   const drafted = tandem.totalWaitMs / noDrafts.totalWaitMs;

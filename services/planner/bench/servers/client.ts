@@ -5,7 +5,10 @@ export type Exchange = { body: unknown; wallMs: number };
 
 const silenceLimitMs = 300_000;
 
-/** One kept-alive connection on node:http: `fetch` costs about as much as the overhead being measured. */
+/**
+ * One kept-alive connection. The clock runs from just before the request is written until the reply's last
+ * bytes arrive, because building and parsing them here costs about as much as the overhead being measured.
+ */
 export class Client {
   readonly #agent = new Agent({ keepAlive: true, maxSockets: 1 });
   readonly #url: string;
@@ -28,20 +31,29 @@ export class Client {
     return new Promise((resolve, reject) => {
       const fail = (cause: Error): void =>
         reject(new TandemError("peer-unavailable", `${url} failed: ${cause.message}`, { cause }));
-      const startedMs = performance.now();
+      const clock = { sentMs: 0, receivedMs: 0 };
+      const onData = (): void => {
+        clock.receivedMs = performance.now();
+      };
       const outgoing = request(url, options, (reply) => {
         const chunks: Buffer[] = [];
         reply.on("data", (chunk: Buffer) => chunks.push(chunk));
         reply.on("error", fail);
+        const { socket } = reply;
         reply.on("end", () => {
+          socket.off("data", onData);
           const text = Buffer.concat(chunks).toString();
           if (reply.statusCode !== 200) return fail(new Error(`${reply.statusCode} ${text.slice(0, 300)}`));
           try {
-            resolve({ body: JSON.parse(text), wallMs: performance.now() - startedMs });
+            resolve({ body: JSON.parse(text), wallMs: clock.receivedMs - clock.sentMs });
           } catch (cause) {
             fail(cause as Error);
           }
         });
+      });
+      outgoing.on("socket", (socket) => {
+        socket.prependListener("data", onData);
+        clock.sentMs = performance.now();
       });
       outgoing.on("error", fail);
       outgoing.on("timeout", () => outgoing.destroy(new Error("no answer in five minutes")));

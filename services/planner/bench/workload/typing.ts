@@ -51,6 +51,6 @@ function openingLines({ keystrokes: [first] }: Stretch): string[] {
   return first ? slide(first, narrowWindow).prefix.split("\n").filter(isCodeLine) : [];
 }
 
-export function shorten(stretches: Stretch[], keystrokes: number): Stretch[] {
+function shorten(stretches: Stretch[], keystrokes: number): Stretch[] {
   return stretches.map((stretch) => ({ ...stretch, keystrokes: stretch.keystrokes.slice(0, keystrokes) }));
 }
