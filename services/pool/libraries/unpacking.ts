@@ -62,7 +62,14 @@ export async function ensurePackage(
     report("unpacking", 0, bytes);
     const { extract } = await import("tar");
     // Without `strict`, a failed write is only a warning, and would leave a short library.
-    await extract({ file: archive, cwd: staging, strip: 1, strict: true, preserveOwner: false });
+    await extract({
+      file: archive,
+      cwd: staging,
+      strip: 1,
+      strict: true,
+      preserveOwner: false,
+      maxReadSize: 1 << 20,
+    });
     report("unpacking", bytes, bytes);
     held.throwIfAborted();
     if (!existsSync(join(staging, item.folder))) {

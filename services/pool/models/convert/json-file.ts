@@ -27,7 +27,9 @@ export function parseJson<T>(path: string, text: string, schema: z.ZodType<T>): 
   try {
     value = JSON.parse(text);
   } catch (cause) {
-    throw new TandemError("model-damaged", `${path} is not valid JSON: ${(cause as Error).message}`, {
+    // The parser quotes the file, line breaks included.
+    const why = (cause as Error).message.replace(/\s+/g, " ");
+    throw new TandemError("model-damaged", `${path} is not valid JSON: ${why}`, {
       cause,
     });
   }
