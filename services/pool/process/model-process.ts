@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { createRequire } from "node:module";
 import { TandemError } from "#proto/errors";
 import type { GenerateRequest, GenerateResult, ModelFacts } from "#proto/pool";
+import { builtFile } from "../built-file.ts";
 import type { PoolOptions } from "../options.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
@@ -29,14 +29,16 @@ export class ModelProcess {
   #fault: TandemError | undefined;
 
   constructor(options: PoolOptions) {
-    // Always the built file, because Node 20 cannot run TypeScript.
-    const entry = createRequire(import.meta.url).resolve("#services/pool/process/child");
     // A small young generation keeps the heap from growing by tens of megabytes.
     const execArgv = ["--max-semi-space-size=4"];
     // Every step reads all the weights, and huge pages spare it most of the page-table walks.
     const tunables = ["glibc.malloc.hugetlb=1", options.environment.GLIBC_TUNABLES].filter(Boolean).join(":");
     const env = { ...options.environment, GLIBC_TUNABLES: tunables };
-    this.#child = fork(entry, { execArgv, env, stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    this.#child = fork(builtFile("process/child.js"), {
+      execArgv,
+      env,
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
     this.#child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.#log = (this.#log + text).slice(-logTailChars);
     });

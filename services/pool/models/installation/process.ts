@@ -1,18 +1,11 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { TandemError } from "#proto/errors";
+import { builtFile } from "../../built-file.ts";
 import type { HubOptions } from "../hub/repository.ts";
 import type { LocalModel, Shelf } from "../shelf.ts";
 import type { FolderSource, HubSource } from "../spec.ts";
 import type { Order, Outcome, Report } from "./messages.ts";
-
-/** Always the built file, because Node 20 cannot run TypeScript. */
-const entry = new URL(
-  import.meta.url.endsWith(".ts")
-    ? "../../../../dist/services/pool/models/installation/child.js"
-    : "child.js",
-  import.meta.url,
-);
 
 /** Downloading and parsing a tokenizer take tens of megabytes each, which only the end of a process gives back. */
 export async function installInChild(
@@ -22,7 +15,10 @@ export async function installInChild(
   signal: AbortSignal,
 ): Promise<LocalModel> {
   signal.throwIfAborted();
-  const child = fork(entry, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+  const child = fork(builtFile("models/installation/child.js"), {
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
   const received: { outcome?: Outcome } = {};
   child.on("message", (report: Report) => {
     if (report.kind === "progress") onProgress?.(report.progress);
