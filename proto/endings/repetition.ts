@@ -19,22 +19,30 @@ export function findRepeatedLines(lines: readonly AnswerLine[]): number | undefi
   return undefined;
 }
 
-/** Where the line starts in which the model says a few characters over and over. */
-export function findStutter(lines: readonly AnswerLine[]): number | undefined {
-  return lines.find(({ text, start, end }) => stutters(text.slice(start - end).trimStart()))?.start;
+/** Where a few characters start over, once they have been written often enough to be a loop. */
+export function findStutter(answer: string, lines: readonly AnswerLine[]): number | undefined {
+  for (const { start, end } of lines) {
+    const line = answer.slice(start, end).trimStart();
+    const at = findStutterInLine(line);
+    if (at !== undefined) return end - line.length + at;
+  }
+  return undefined;
 }
 
-function stutters(line: string): boolean {
+function findStutterInLine(line: string): number | undefined {
   for (let period = 1; period <= Math.min(longestUnitChars, line.length / 4); period++) {
     let run = 0;
     for (let at = period; at < line.length; at++) {
       run = line[at] === line[at - period] ? run + 1 : 0;
       if (run + period < Math.max(48, 4 * period)) continue;
-      // Rulers and rows of zeros are periodic by right, up to the width of a page.
-      const isWords =
-        /\p{L}{2}/u.test(line.slice(at - period, at + 1)) && !line.slice(at - run, at).includes("0x");
-      if (isWords || run > 120) return true;
+      if (run >= allowedRunChars(line.slice(at - 2 * period, at + 1))) return at - run + 1;
     }
   }
-  return false;
+  return undefined;
+}
+
+/** Rows of numbers and rulers are periodic by right, up to about the width of a page. Words are not. */
+function allowedRunChars(sample: string): number {
+  if (/\d|\\x/.test(sample)) return 72;
+  return hasWord(sample) ? 0 : 120;
 }

@@ -24,6 +24,7 @@ const golden: Record<string, Script & { editor: string; shown: string; language?
   "a loop after accepting": { editor: "save(x);\nsave(x);\n█", model: "save(x);\nsave(x);\n", shown: "" },
   "a loop within the answer": { editor: "function f() {\n  █\n}", model: "a();\n  b();\n  b();\n  b();\n  b();\n  b();\n", shown: "a();\n  b();" },
   "a loop within a line": { editor: "x = █", model: "a.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.next.", shown: "" },
+  "a loop within a string": { editor: 'fetch("https:█")', model: `//a.org${"/docs".repeat(20)}`, shown: "//a.org" },
   "mid-word": { editor: "def f(x):\n    retu█", model: "rn x\n\ndef g():", shown: "rn x", language: "python" },
   "a punctuation boundary": { editor: "fetch(\"https:█\")", model: "//example.org\");\n", shown: "//example.org", sawSuffix: false },
   "the end of the file": { editor: "def area(█", model: "radius):\n    return", shown: "radius):", language: "python" },

@@ -55,8 +55,8 @@ export function cleanUp({ plan, text, finish, sawSuffix }: Answer, syntax: Synta
   const finished = finish === "stop" || finish === "end";
   // Where the answer runs into the rest of its line, the rule that joins them has to see that it did.
   const ending = findEnding({ ...plan.stop, lineRest: "" }, written, finish === "end");
-  const cut = written.slice(0, ending);
-  const ends = ending === undefined && !finished ? "cut-short" : endOf(written, cut);
+  const cut = written.slice(0, ending?.at);
+  const ends = (ending?.cutShort ?? !finished) ? "cut-short" : endOf(written, cut);
   return applyRules(rules, cut, { site: plan.site, sawSuffix, ends, syntax });
 }
 

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { indentWidth } from "#proto/endings/lines";
 import type { Language } from "../cursor/language.ts";
 import { findBodyHeader, isBodyEmpty } from "./body.ts";
 import { createGrammars } from "./grammars.ts";
@@ -48,6 +49,9 @@ export function createSyntax(now: () => number = () => performance.now()): Synta
     },
 
     breaksLine(site, text) {
+      // With its header out of sight, a field or a constant would be parsed as a statement.
+      const indent = indentWidth(site.lineStart);
+      if (indent > 0 && site.above.every((line) => indentWidth(line) >= indent)) return false;
       const hasError = (inserted: string) =>
         inspect(site, [...site.above, site.lineStart + inserted + site.lineRest], (root) => root.hasError);
       return hasError(text) === true && (hasError("") === false || hasError("x") === false);

@@ -13,6 +13,13 @@ check(dropBrokenLine, {
     syntax,
   },
   "keeps what does": { editor: "const a = █ + 1;", model: "b.c", shown: "b.c", sawSuffix: false, syntax },
+  "has no opinion of a member whose class is out of sight": {
+    editor: "  a = 1;\n  b█ = 2;",
+    model: "?: number",
+    shown: "?: number",
+    sawSuffix: false,
+    syntax,
+  },
   "has no opinion of a line that was broken anyway": {
     editor: "const = █ + 1 1;",
     model: "b c",

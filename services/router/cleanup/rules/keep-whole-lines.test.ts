@@ -29,5 +29,23 @@ check(keepWholeLines, {
     shown: "if (b) {\n    c();",
     ends: "cut-short",
   },
+  "keeps whole words of a string that is closed after the cursor": {
+    editor: 'fetch("https:█")',
+    model: "//a.org/users/jo",
+    shown: "//a.org/users",
+    ends: "cut-short",
+  },
+  "keeps what reached the closer after the cursor": {
+    editor: "run(█)",
+    model: "a, b).then(c, ",
+    shown: "a, b",
+    ends: "cut-short",
+  },
+  "shows nothing of half an argument list": {
+    editor: "run(█)",
+    model: "a, b.",
+    shown: "",
+    ends: "cut-short",
+  },
   "leaves a finished answer alone": { editor: "x = █", model: "g(a,", shown: "g(a," },
 });

@@ -14,6 +14,18 @@ check(trimLeadingSpace, {
     shown: "return 1",
     language: "python",
   },
+  "moves a block that is too deep as a whole": {
+    editor: "def f():\n    █",
+    model: "    if a:\n            b()\n        c()",
+    shown: "if a:\n        b()\n    c()",
+    language: "python",
+  },
+  "leaves later lines that are at the right depth": {
+    editor: "def f():\n    █",
+    model: "    if a:\n        b()",
+    shown: "if a:\n        b()",
+    language: "python",
+  },
   "completes indentation that is too shallow": {
     editor: "def f():\n    if a:\n    █",
     model: "    return 1",

@@ -10,7 +10,8 @@ export const trimLeadingSpace: Rule = (text, { site }) => {
   if (space === "" || site.lineStart === "") return text;
   if (rest.startsWith("\n")) return rest;
   if (site.within !== "code") return text;
-  if (isBlank(site.lineStart)) return mayIndentFurther(space, rest, site) ? text : rest;
+  if (isBlank(site.lineStart))
+    return mayIndentFurther(space, rest, site) ? text : shiftLeft(rest, space, site);
 
   // Longer runs line columns up, and two spaces set a comment off.
   const startsComment = isBlank(codeOf(rest.split("\n", 1)[0] ?? "", site));
@@ -30,4 +31,12 @@ function mayIndentFurther(space: string, code: string, site: Site): boolean {
   const inList = site.open.length > 0 && site.open.at(-1)?.closer !== "}";
   const carriedOn = /[,\\=+*/&|?(<[.-]$|^\s*(?:if|for|while)\b/.test(codeOf(previous, site));
   return inList || carriedOn || /^[.?:&|+]/.test(code);
+}
+
+/** If the model went on from its own deeper start, the later lines move with the first. */
+function shiftLeft(text: string, space: string, site: Site): string {
+  const [first = "", second = ""] = text.split("\n").filter((line) => !isBlank(line));
+  const margin = site.lineStart + space;
+  const least = indentWidth(margin) + (opensBlock(first, site) ? 1 : 0);
+  return indentWidth(second) < least ? text : text.replaceAll(`\n${margin}`, `\n${site.lineStart}`);
 }
