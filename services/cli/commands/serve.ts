@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { manifest } from "../manifest.ts";
 import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
@@ -7,6 +8,8 @@ import { abortOnInterrupt } from "../terminal/interruption.ts";
 import { print, say } from "../terminal/output.ts";
 
 async function serve(settings: Settings, signal: AbortSignal): Promise<void> {
+  // Code that runs once a keystroke would otherwise stay interpreted for minutes.
+  setFlagsFromString("--always-sparkplug");
   const interrupted = new Promise((resolve) => signal.addEventListener("abort", resolve));
   const { startHttpServer } = await import("#services/router/http/server");
   const { describeModel, startPipeline } = await import("../pipeline.ts");

@@ -10,6 +10,11 @@ export const unavailable: GenerateResult = { kind: "refused", reason: "unavailab
 /** The process meets deadlines even during a pass. Past them by this much, it is stuck. */
 const graceMs = { reply: 500, life: 5000 };
 const logTailChars = 4000;
+/**
+ * A small young generation keeps the heap from growing by tens of megabytes. Code that runs once a keystroke
+ * would stay interpreted for minutes, so it is compiled at once.
+ */
+const execArgv = ["--max-semi-space-size=4", "--always-sparkplug", "--no-lazy-feedback-allocation"];
 
 /** libllama reports why it failed only in its log. */
 function explainFrom(log: string): string {
@@ -29,8 +34,6 @@ export class ModelProcess {
   #fault: TandemError | undefined;
 
   constructor(options: PoolOptions) {
-    // A small young generation keeps the heap from growing by tens of megabytes.
-    const execArgv = ["--max-semi-space-size=4"];
     // Every step reads all the weights, and huge pages spare it most of the page-table walks.
     const tunables = ["glibc.malloc.hugetlb=1", options.environment.GLIBC_TUNABLES].filter(Boolean).join(":");
     const env = { ...options.environment, GLIBC_TUNABLES: tunables };

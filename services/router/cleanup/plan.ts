@@ -1,5 +1,6 @@
 import { isBlank } from "#proto/endings/lines";
 import { listMarkers } from "#proto/endings/marker";
+import { limits } from "#proto/limits";
 import type { Surroundings, TextStop } from "#proto/stop";
 import type { Cursor } from "../cursor/cursor.ts";
 import { readSite, type Site } from "../syntax/site.ts";
@@ -19,7 +20,7 @@ export type Plan = {
 
 export type Skip = { kind: "skip"; reason: "inside-word" | "empty-document" };
 
-const maxTokens = { line: 48, block: 112 };
+const maxTokens = { line: limits.lineTokens, block: 112 };
 const comparedLines = 4;
 
 /** Decides whether to ask a model, for how much, and where it should stop. */
