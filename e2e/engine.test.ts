@@ -4,30 +4,28 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { assemblePool } from "#services/pool/assembly";
 import { LlamaEngine } from "#services/pool/engines/llama/engine";
-import { loadLibrary } from "#services/pool/engines/llama/library";
-import { loadModel } from "#services/pool/engines/llama/model";
+import { chooseDevice, loadModel } from "#services/pool/engines/llama/model";
 import { readVocabulary } from "#services/pool/engines/llama/vocabulary";
-import { locateLibraries } from "#services/pool/libraries/locate";
+import { loadQuietly } from "#services/pool/models/testing/libllama";
 import { ChunkCache } from "#services/pool/prompt/chunk-cache";
 import { chooseTemplate } from "#services/pool/prompt/template";
 import { Tokenizer } from "#services/pool/prompt/tokenizer";
 import { request } from "#services/pool/testing/scripted-engine";
-import { checkout, requireData, scratchFolder } from "./testing/folders.ts";
+import { checkout, requireData } from "./testing/folders.ts";
 import { tinyModelPath } from "./testing/tiny.ts";
 
 const source = readFileSync(join(checkout, "node_modules/fastify/lib/hooks.js"), "utf8");
 const oneThread = { govern: (pass) => pass.run(1) };
-const shape = { slots: 2, slotTokens: 512, flashAttention: true };
+const shape = { slots: 2, slotTokens: 512, sharedCache: false };
 const state = {};
 
 beforeAll(async () => {
-  state.library = loadLibrary(
-    await locateLibraries({ device: "cpu", directory: scratchFolder(), say: () => {} }),
+  state.library = loadQuietly();
+  state.model = loadModel(
+    state.library,
+    { name: "tiny", path: await tinyModelPath() },
+    chooseDevice(state.library, "cpu"),
   );
-  state.model = loadModel(state.library, {
-    model: { name: "tiny", path: await tinyModelPath() },
-    device: "cpu",
-  });
 });
 
 // Arithmetic is exact with one thread, flash attention, under 64 tokens a pass and under 512 in the cache.
@@ -77,6 +75,22 @@ describe("on the real model, where arithmetic is exact", () => {
       await lastLogits(engine, 0, 40, tokens.slice(40)),
     ];
     expect(moved.equals(stayed)).toBe(true);
+  });
+
+  test.each([false, true])("documents in one pass do not mix, with sharedCache %s", async (sharedCache) => {
+    const engine = new LlamaEngine(state.library, state.model, { ...shape, sharedCache }, oneThread);
+    const all = engine.vocabulary.encode(source);
+    const parts = [1, 0].map((slot) => ({
+      slot,
+      position: 0,
+      tokens: all.slice(100 * slot, 110 * slot + 12),
+      outputs: 1,
+    }));
+    const together = (await engine.run(parts)).map((row) => Buffer.from(row.slice().buffer));
+    for (const [i, { slot, tokens }] of parts.entries()) {
+      for (const part of parts) engine.truncate(part.slot, 0);
+      expect((await lastLogits(engine, slot, 0, tokens)).equals(together[i])).toBe(true);
+    }
   });
 
   test("a pass that the governor aborts is run again, with the same result", async () => {
@@ -130,6 +144,12 @@ describe.each([
   test("gives the same tokens in chunks as whole", (context) => {
     const { tokenizer } = open(context);
     expect(new ChunkCache(tokenizer).encode(source)).toEqual(tokenizer.encode(source));
+  });
+
+  test("survives a minified run of one letter", (context) => {
+    const { tokenizer } = open(context);
+    const text = "A".repeat(24_000);
+    expect(tokenizer.describe(new ChunkCache(tokenizer).encode(text))).toBe(text);
   });
 
   test("reads the names of its special tokens as text", (context) => {

@@ -27,7 +27,7 @@ export type GenerateRequest = {
 export type Finish = "stop" | "end" | "length" | "deadline" | "cancelled";
 
 export type TokenScore = {
-  /** Where the token ends in the text, in UTF-16 units. */
+  /** Where the token ends in the text, in UTF-16 units. An end token ends one past the text. */
   end: number;
   probability: number;
   /** It finished the healed tail, so its probability is among the allowed tokens only. */

@@ -28,6 +28,7 @@ export async function startPipeline(settings: Settings, signal: AbortSignal): Pr
   const small = await startPool(
     { tier: "small", model, libraryDirs, device, environment: process.env, ...tuning },
     say,
+    signal,
   );
   const router = createRouter({ small, assembler: createAssembler() });
   const close = async (): Promise<void> => {

@@ -71,7 +71,7 @@ export function createGenerate({ tier, format, scheduler, slotTokens, now }: Poo
       finish,
       scores,
       sawSuffix: template.order !== "prefix-only",
-      call: { tier, promptTokens: prompt.tokens.length, outputTokens: scores.length, ...work },
+      call: { tier, promptTokens: prompt.tokens.length, outputTokens: generation.outputTokens, ...work },
     };
     if (request.explain) {
       const { tokens, tail } = prompt;

@@ -1,11 +1,17 @@
 import { expect, test } from "vitest";
 import { megabyte, planCache } from "./sizing.ts";
 
-const small = { cacheBytesPerToken: 23_040, trainedTokens: 8192, gpu: false };
+const small = { cacheBytesPerToken: 23_040, trainedTokens: 8192, gpu: false, freeBytes: 8000 * megabyte };
 
 test.each([
   ["defaults on a CPU", small, {}, { slots: 4, slotTokens: 3328 }],
   ["defaults on a GPU", { ...small, gpu: true }, {}, { slots: 16, slotTokens: 3328 }],
+  [
+    "a GPU that is nearly full",
+    { ...small, gpu: true, freeBytes: 300 * megabyte },
+    {},
+    { slots: 2, cacheMb: 300 },
+  ],
   ["a small cache shortens its one slot", small, { cacheMb: 40 }, { slots: 1, slotTokens: 1792 }],
   ["a short-sighted model", { ...small, trainedTokens: 2048 }, {}, { slots: 4, slotTokens: 2048 }],
   ["a chosen prompt size", small, { promptTokens: 500 }, { slots: 4, slotTokens: 768 }],

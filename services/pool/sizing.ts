@@ -21,11 +21,13 @@ const clamp = (value: number, least: number, most: number): number => Math.max(l
 export type CachePlan = { cacheMb: number; slots: number; slotTokens: number; parkingBytes: number };
 
 export function planCache(
-  model: { cacheBytesPerToken: number; trainedTokens: number; gpu: boolean },
+  model: { cacheBytesPerToken: number; trainedTokens: number; gpu: boolean; freeBytes: number },
   options: Pick<PoolOptions, "cacheMb" | "promptTokens">,
 ): CachePlan {
   const usual = model.gpu ? defaults.gpu : defaults.cpu;
-  const cacheMb = options.cacheMb ?? usual.cacheMb;
+  // Only the slots' share is on the GPU, which leaves the rest of its free memory for computing.
+  const freeMb = model.gpu ? Math.floor(model.freeBytes / megabyte) : Number.POSITIVE_INFINITY;
+  const cacheMb = options.cacheMb ?? Math.min(usual.cacheMb, freeMb);
   const cacheTokens = (cacheMb * megabyte) / model.cacheBytesPerToken;
   const toSlot = (prompt: number): number => Math.ceil((prompt + limits.outputTokens) / slotStep) * slotStep;
   const needed = toSlot(options.promptTokens ?? promptTokens.least);

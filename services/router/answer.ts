@@ -21,7 +21,19 @@ export function answerFrom(generated: Generated, text: string, context: Context)
   if (finish === "cancelled") return { ...silence("superseded"), ...work };
   if (text === "") return { ...silence(finish === "deadline" ? "deadline" : "nothing-useful"), ...work };
   const reason = finish === "deadline" ? "deadline" : "only-tier";
-  return { text, source: call.tier, reason, confidence: confidenceOf(scores, text.length), ...work };
+  return {
+    text,
+    source: call.tier,
+    reason,
+    confidence: confidenceOf(scores, endInOutput(text, generated.text)),
+    ...work,
+  };
+}
+
+/** Clean-up changes white space and cuts the end, so the other characters say where the shown text stops. */
+function endInOutput(shown: string, output: string): number {
+  const visible = shown.replace(/\s/g, "").length;
+  return ([...output.matchAll(/\S/g)][visible - 1]?.index ?? output.length - 1) + 1;
 }
 
 /**

@@ -39,7 +39,8 @@ export async function consultModel(
   const offered = request.snippets ?? [];
   const assemble = (until: AbortSignal): Promise<Context> =>
     assembler.assemble({ caller, path, repository, prefix, suffix, snippets: offered }, until);
-  const context = await document.context.choose(question.keystroke && !manual, () => assemble(signal));
+  const pinned = question.keystroke && !manual && !request.overrides;
+  const context = await document.context.choose(pinned, () => assemble(signal));
 
   const allowedMs = request.deadlineMs ?? (manual ? limits.manualDeadlineMs : limits.typingDeadlineMs);
   const generate: GenerateRequest = {
@@ -60,7 +61,7 @@ export async function consultModel(
   const result = await small.generate(generate, signal);
   if (result.kind === "refused") return { ...silence(result.reason), context };
 
-  if (!signal.aborted && offered.length > 0) {
+  if (!signal.aborted && offered.length + context.snippets.length > 0) {
     const warmUp = { stop: { kind: "count", maxTokens: 0 }, deadlineMs: limits.manualDeadlineMs } as const;
     document.context.refreshWhenIdle(assemble, ({ snippets }, until) =>
       small.generate({ ...generate, ...warmUp, snippets }, until),

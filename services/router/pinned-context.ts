@@ -14,6 +14,7 @@ export class PinnedContext {
 
   /** Keystrokes keep the snippets there are; any other request takes new ones. */
   async choose(keystroke: boolean, assemble: () => Promise<Context>): Promise<Context> {
+    this.stopRefreshing();
     if (!keystroke || this.#context.snippets.length === 0) this.#context = structuredClone(await assemble());
     return this.#context;
   }
@@ -37,6 +38,11 @@ export class PinnedContext {
       // Nobody waits for this, and a lasting fault shows itself to the next request.
       refresh(this.#refreshing.signal).catch(() => {});
     }, idleMs).unref();
+  }
+
+  /** The developer is still typing. */
+  postponeRefresh(): void {
+    this.#timer?.refresh();
   }
 
   stopRefreshing(): void {

@@ -14,13 +14,13 @@ function open(model, gate = Promise.resolve()) {
     asked.push({ ...request, signal });
     if (!signal.aborted) await Promise.race([gate, once(signal, "abort")]);
     if (model.kind) return model;
-    const { text = model, finish = "stop" } = model;
+    const { text = model, finish = "stop", scores = [] } = model;
     const call = { tier: "small" };
     return {
       kind: "generated",
       text,
       finish: signal.aborted ? "cancelled" : finish,
-      scores: [],
+      scores,
       sawSuffix: true,
       call,
     };
@@ -73,6 +73,7 @@ test.each([
   ["an override", "x = get", { overrides: { tier: "small" } }],
   ["another length", "x = get", { lines: "block" }],
   ["new snippets at the same place", "x = ", { snippets: [{ path: "b.js", text: "b" }] }],
+  ["a repeat that asks for an explanation", "x = ", { explain: true }],
   ["another file", "x = get", { path: "b.js" }],
   ["another user", "x = get", { caller: { tenant: "default", user: "other" } }],
 ])("%s asks the model again", async (_, prefix, fields) => {
@@ -94,6 +95,7 @@ test.each([["a.js"], [undefined]])(
 
 test.each([
   ["were deleted", lines(3, 20)],
+  ["were deleted while others were added", lines(1, 23)],
   ["no longer overlap exactly", `${lines(1, 10)}edited();\n${lines(11, 21)}`],
   ["are far away", lines(100, 120)],
 ])("lines are not restored when they %s", async (_, prefix) => {
@@ -151,6 +153,47 @@ test("snippets stay pinned through keystrokes, and change on idle with the cache
   expect(asked.at(-1).snippets).toEqual(second);
   await ask("elsewhere = ", { snippets: first });
   expect(asked.at(-1).snippets).toEqual(first);
+});
+
+test("snippets that the editor no longer sends go on idle, however the last keystrokes were answered", async () => {
+  vi.useFakeTimers();
+  const { ask, asked } = open("zzz();\n");
+  await ask("x = ", { snippets: [{ path: "b.js", text: "first" }] });
+  await ask("x = a");
+  await vi.advanceTimersByTimeAsync(idleMs - 1);
+  expect((await ask("x = az")).source).toBe("remainder");
+  await vi.advanceTimersByTimeAsync(idleMs - 1);
+  expect(asked).toHaveLength(2);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(asked[2]).toMatchObject({ snippets: [], stop: { maxTokens: 0 } });
+});
+
+test("an evaluation gets the snippets that it sends", async () => {
+  const { ask, asked } = open("zzz();\n");
+  for (const text of ["a", "ab"])
+    await ask(`x = ${text}`, { snippets: [{ path: "b.js", text }], overrides: { tier: "small" } });
+  expect(asked.map((request) => request.snippets[0].text)).toEqual(["a", "ab"]);
+});
+
+test("a deleted closer ends the remainder", async () => {
+  const { ask } = open("a, b)\n");
+  expect((await ask("x = f(", { suffix: ")" })).text).toBe("a, b");
+  expect((await ask("x = f(a", { suffix: ")" })).source).toBe("remainder");
+  expect((await ask("x = f(a", { suffix: "" })).source).toBe("small");
+});
+
+test("confidence covers the shown text after clean-up has removed its indentation", async () => {
+  const scores = [
+    [8, 1],
+    [14, 0.5],
+    [16, 0.1],
+    [17, 0.5],
+  ].map(([end, probability]) => ({ end, probability, masked: false }));
+  const { ask } = open({ text: "        return x\n", scores });
+  expect(await ask("def f():\n    if a:\n        ", { path: "a.py", lines: "one" })).toMatchObject({
+    text: "return x",
+    confidence: 0.025,
+  });
 });
 
 test.each([

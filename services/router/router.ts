@@ -40,7 +40,7 @@ export function createRouter({ small, assembler, now = () => performance.now() }
       const keystroke =
         !!last && last.prefix !== cursor.prefix && describeEdit(last, cursor).kind !== "elsewhere";
       document.last = cursor;
-      document.context.stopRefreshing();
+      document.context.postponeRefresh();
 
       const found = await answer(services, { request, cursor, document, keystroke, arrivedMs }, signal);
       return toReply({ ...found, text: toEditorText(cursor, found.text) }, request.explain);

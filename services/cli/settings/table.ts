@@ -77,7 +77,7 @@ export const settingTable = {
   cacheMb: {
     kind: integer(1, 1_048_576),
     description: "Memory for the KV caches of all documents, in MB",
-    otherwise: "512, or 4096 on a GPU",
+    otherwise: "512, or up to 4096 on a GPU",
   },
   promptTokens: {
     kind: integer(64, 131_072),

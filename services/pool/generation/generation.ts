@@ -33,6 +33,11 @@ export class Generation {
     this.#mostTokens = setting.slotTokens;
   }
 
+  /** Tokens that added text. */
+  get outputTokens(): number {
+    return this.scores.length - (this.finish === "end" ? 1 : 0);
+  }
+
   /** Chooses the next token. */
   advance(logits: Float32Array): number {
     const owed = this.owed;
@@ -40,6 +45,7 @@ export class Generation {
       owed !== "" ? chooseAmong(logits, this.#tokenizer.index.allowed(owed)) : this.#chooseNew(logits);
     const piece = this.#tokenizer.pieces[token];
     if (!piece) {
+      this.scores.push({ end: this.text.length + 1, probability, masked: false });
       this.finish = "end";
       return token;
     }

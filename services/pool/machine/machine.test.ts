@@ -88,6 +88,21 @@ describe("the thread governor", () => {
     expect(await pass()).toEqual({ threads: 4, aborted: false });
   });
 
+  test.each([
+    [
+      "a build that ended a while ago",
+      [
+        [9000, 0.1],
+        [1000, 4],
+      ],
+    ],
+    ["a system that reports no idle time", [[1000, 0]]],
+  ])("is not held back by %s", async (_, spells) => {
+    const { elapse, pass } = machine(4);
+    for (const [ms, idle] of spells) elapse(ms, { idle });
+    expect(await pass()).toEqual({ threads: 4, aborted: false });
+  });
+
   test("aborts a pass that a new neighbour starves, and runs the next on fewer threads", async () => {
     const { pass } = machine(2);
     expect(await pass(1)).toEqual({ threads: 2, aborted: true });

@@ -2,7 +2,8 @@ import type { CpuClock } from "./cpu-clock.ts";
 
 export type GovernedPass<T> = { run(threads: number): Promise<T>; abort(): void };
 
-const surveyMs = 250;
+/** A survey runs from one pass to a later one. Over a longer time its mean says little about now. */
+const surveyMs = { least: 250, most: 5000 };
 const watchMs = 40;
 /** A core counts as ours while others use less than this share of it. */
 const toleratedShare = 0.6;
@@ -40,9 +41,13 @@ export class ThreadGovernor {
 
   #choose(): number {
     const wallMs = this.#clock.wallMs();
-    if (wallMs - this.#survey.wallMs >= surveyMs) {
-      const usableMs = this.#clock.idleMs() + this.#clock.ownMs();
-      const cores = (usableMs - this.#survey.usableMs) / (wallMs - this.#survey.wallMs);
+    const elapsedMs = wallMs - this.#survey.wallMs;
+    if (elapsedMs >= surveyMs.least) {
+      const idleMs = this.#clock.idleMs();
+      const usableMs = idleMs + this.#clock.ownMs();
+      // Some sandboxes report no idle time at all.
+      const known = elapsedMs <= surveyMs.most && idleMs > 0;
+      const cores = known ? (usableMs - this.#survey.usableMs) / elapsedMs : this.#most;
       const threads = Math.max(1, Math.min(this.#most, Math.floor(cores + toleratedShare)));
       this.#survey = { wallMs, usableMs, threads };
     }

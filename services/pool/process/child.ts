@@ -20,7 +20,7 @@ function fail(error: unknown): void {
 }
 
 async function start(options: PoolOptions): Promise<void> {
-  const { engine, parkingBytes, facts } = openLlama(options);
+  const { engine, parkingBytes, facts } = openLlama(options, () => send({ kind: "on-gpu" }));
   const pool = await assemblePool(engine, {
     ...options,
     parkingBytes,

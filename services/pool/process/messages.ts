@@ -8,6 +8,7 @@ export type ToChild =
   | { kind: "cancel"; id: number };
 
 export type FromChild =
+  | { kind: "on-gpu" }
   | { kind: "ready"; facts: ModelFacts }
   | { kind: "failed"; code: ErrorCode; message: string }
   | { kind: "result"; id: number; result: GenerateResult };

@@ -27,6 +27,7 @@ export class ModelProcess {
   readonly ready: Promise<ModelFacts>;
   /** Resolves with the cause once the process is gone. */
   readonly ended: Promise<TandemError>;
+  onGpu = false;
   readonly #child: ChildProcess;
   readonly #pending = new Map<number, (result: GenerateResult) => void>();
   #lastId = 0;
@@ -64,6 +65,7 @@ export class ModelProcess {
       this.#child.on("message", (message: FromChild) => {
         if (message.kind === "result") this.#pending.get(message.id)?.(message.result);
         else if (message.kind === "failed") this.#fault = new TandemError(message.code, message.message);
+        else if (message.kind === "on-gpu") this.onGpu = true;
         else resolve(message.facts);
       });
     });

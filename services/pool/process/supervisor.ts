@@ -8,17 +8,43 @@ export type SupervisedPool = Pool & { close(): Promise<void> };
 /** The wait before each further try at a process that cannot start. */
 const backoffMs = { first: 250, longest: 5000 };
 
-/** Resolves once the model can complete. From then on a process that ends is started again. */
-export async function startPool(
+type Log = (message: string) => void;
+
+/** A GPU that nobody asked for, and that cannot take the model, is no reason not to serve. */
+async function firstLife(
   options: PoolOptions,
-  log: (message: string) => void,
+  log: Log,
+  signal?: AbortSignal,
+): Promise<[ModelProcess, PoolOptions]> {
+  const life = new ModelProcess(options);
+  const kill = (): void => life.kill();
+  signal?.addEventListener("abort", kill);
+  try {
+    await life.ready;
+    return [life, options];
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (!life.onGpu || options.device !== "auto") throw error;
+    log(`Using the CPU, because the model did not start on the GPU. ${(error as Error).message}`);
+    return await firstLife({ ...options, device: "cpu" }, log, signal);
+  } finally {
+    signal?.removeEventListener("abort", kill);
+  }
+}
+
+/** Resolves once the model can complete; `signal` gives up before then. A process that ends later is started again. */
+export async function startPool(
+  wanted: PoolOptions,
+  log: Log,
+  signal?: AbortSignal,
 ): Promise<SupervisedPool> {
   const closing = new AbortController();
-  let current = new ModelProcess(options);
+  const [first, options] = await firstLife(wanted, log, signal);
+  let current = first;
   let status: TierStatus = { state: "ready", model: await current.ready, pid: current.pid };
 
   async function supervise(): Promise<void> {
-    for (let waitMs = 0; ; waitMs = Math.min(backoffMs.longest, 2 * waitMs || backoffMs.first)) {
+    for (let waitMs = 0; ; ) {
       const { message } = await current.ended;
       if (closing.signal.aborted) return;
       if (message !== status.problem) log(`${message} Starting it again.`);
@@ -28,9 +54,9 @@ export async function startPool(
       current = new ModelProcess(options);
       status = { ...status, state: "loading", pid: current.pid };
       const model = await current.ready.catch(() => undefined);
-      if (!model) continue;
+      waitMs = model ? 0 : Math.min(backoffMs.longest, 2 * waitMs || backoffMs.first);
+      if (!model || closing.signal.aborted) continue;
       status = { state: "ready", model, pid: current.pid };
-      waitMs = 0;
       log(`The ${options.tier} tier is ready again.`);
     }
   }

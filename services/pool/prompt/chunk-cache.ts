@@ -1,6 +1,16 @@
 import type { Tokenizer } from "./tokenizer.ts";
 
-const chunkChars = 100;
+/** Some of libllama's pre-tokenizers recurse once a character, and overflow the stack on a long run of letters. */
+const chunkChars = { least: 100, most: 2000 };
+
+function chunkEnd(text: string, start: number): number {
+  const from = start + chunkChars.least;
+  const limit = start + chunkChars.most;
+  const boundary = text.slice(from, limit).search(/[A-Za-z][ \n]/);
+  if (boundary >= 0) return from + boundary + 1;
+  if (limit >= text.length) return text.length;
+  return (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
+}
 
 /**
  * Tokenizes a document's texts, reusing the chunks that the last request had too, so that a keystroke costs
@@ -24,10 +34,8 @@ export class ChunkCache {
   /** Stops after the chunk that passes `enough` tokens. */
   encode(text: string, enough = Number.POSITIVE_INFINITY): number[] {
     const tokens: number[] = [];
-    const boundary = /[A-Za-z](?=[ \n])/g;
     for (let start = 0; start < text.length && tokens.length <= enough; ) {
-      boundary.lastIndex = start + chunkChars;
-      const end = boundary.test(text) ? boundary.lastIndex : text.length;
+      const end = chunkEnd(text, start);
       const chunk = text.slice(start, end);
       const known = this.#current.get(chunk) ?? this.#earlier.get(chunk) ?? this.#tokenizer.encode(chunk);
       this.#current.set(chunk, known);

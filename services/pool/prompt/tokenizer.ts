@@ -7,7 +7,6 @@ export class Tokenizer {
   readonly pieces: readonly Bytes[];
   readonly specialNames: ReadonlyMap<number, string>;
   readonly index: TokenIndex;
-  readonly start: number | undefined;
   readonly leadingSpace: boolean;
   readonly #vocabulary: Vocabulary;
 
@@ -22,7 +21,6 @@ export class Tokenizer {
     this.pieces = pieces;
     this.specialNames = specialNames;
     this.index = new TokenIndex(pieces);
-    this.start = vocabulary.start;
     this.leadingSpace = vocabulary.leadingSpace;
     this.#vocabulary = vocabulary;
   }

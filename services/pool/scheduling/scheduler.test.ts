@@ -1,7 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { scriptedPool } from "../testing/scripted-engine.ts";
+import { toyVocabulary } from "../testing/toy-vocabulary.ts";
 import { planPass } from "./pass-plan.ts";
+import { longestPassMs } from "./scheduler.ts";
 
 const file = (name, count = 40) => Array.from({ length: count }, (_, i) => `${name}${i} = f(x);\n`).join("");
 const slow = { msPerToken: 3 };
@@ -59,6 +61,28 @@ test("a deadline is met even while a pass hangs", async () => {
   expect(await ask({ prefix: "a", deadlineMs: 5 })).toMatchObject({ finish: "deadline", text: "" });
 });
 
+test("a pass that hangs is a fault", async () => {
+  const onFault = vi.fn();
+  const { ask, engine } = await scriptedPool({}, { onFault });
+  engine.duringPass = () => new Promise(() => {});
+  vi.useFakeTimers();
+  ask({ prefix: "a" });
+  vi.advanceTimersByTime(longestPassMs);
+  vi.useRealTimers();
+  expect(onFault).toHaveBeenCalledWith(new Error("The engine has stopped computing."));
+});
+
+test("the token that ends an answer is scored, but is no output", async () => {
+  const { pieces } = toyVocabulary();
+  const model = () => Float32Array.from(pieces, (_, id) => (id < 2 ? 0 : -99));
+  const { ask } = await scriptedPool({ model });
+  expect(await ask({ prefix: "ab", healing: false, stop: { kind: "line", maxTokens: 9 } })).toMatchObject({
+    finish: "end",
+    scores: [{ end: 1, probability: 0.5 }],
+    call: { outputTokens: 0 },
+  });
+});
+
 test("the queue is bounded, and has room again afterwards", async () => {
   const { ask } = await scriptedPool({ slots: 1 }, { queueLength: 2 });
   const results = await Promise.all(
@@ -100,7 +124,7 @@ test("the same document name under another tenant or user shares no cache", asyn
 });
 
 test("a warm-up fills the cache, and gives up its slot to a request that waits", async () => {
-  const { ask } = await scriptedPool({ ...slow, slots: 1 });
+  const { ask } = await scriptedPool({ ...slow, slots: 1 }, { queueLength: 0 });
   const warmUp = { prefix: file("a"), stop: { kind: "count", maxTokens: 0 } };
   const [warming, waiting] = await Promise.all([ask(warmUp), ask({ document: "b", prefix: "b" })]);
   expect([warming.finish, waiting.finish]).toEqual(["cancelled", "length"]);

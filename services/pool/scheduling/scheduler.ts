@@ -16,6 +16,9 @@ export type SchedulerParts = {
   onFault(error: unknown): void;
 };
 
+/** A pass is sized to take a fraction of a second. One that takes this long has hung. */
+export const longestPassMs = 30_000;
+
 /** Continuous batching: jobs join and leave between passes, and only then is the engine's cache touched. */
 export class Scheduler {
   readonly #parts: SchedulerParts;
@@ -28,12 +31,13 @@ export class Scheduler {
   }
 
   canAdmit(): boolean {
-    const live = [...this.#waiting, ...this.#running.map(({ job }) => job)].filter((job) => !job.finished);
+    const jobs = [...this.#waiting, ...this.#running.map(({ job }) => job)];
+    const live = jobs.filter((job) => !job.finished && !job.spec.warmUp);
     return live.length < this.#parts.engine.slots + this.#parts.queueLength;
   }
 
   admit(job: Job): void {
-    this.#waiting.push(job);
+    this.#waiting = [...this.#waiting.filter((other) => !other.finished), job];
     if (!this.#looping) this.#loop().catch(this.#parts.onFault);
   }
 
@@ -68,7 +72,7 @@ export class Scheduler {
   }
 
   async #pass(): Promise<void> {
-    const { engine, drafter, chunkTokens, now } = this.#parts;
+    const { engine, drafter, chunkTokens, now, onFault } = this.#parts;
     const startMs = now();
     const awaited = this.#running.filter(({ job }) => !job.spec.warmUp);
     const demands = (awaited.length > 0 ? awaited : this.#running.slice(0, 1)).map((running) => ({
@@ -76,7 +80,11 @@ export class Scheduler {
       pending: running.job.spec.generation.tokens.length - running.slot.tokens.length,
     }));
     const turns = prepareTurns(planPass(demands, chunkTokens), engine, drafter);
-    const rows = await engine.run(turns.map(({ part }) => part));
+    const hung = setTimeout(
+      () => onFault(new Error("The engine has stopped computing.")),
+      longestPassMs,
+    ).unref();
+    const rows = await engine.run(turns.map(({ part }) => part)).finally(() => clearTimeout(hung));
     for (const turn of turns) settleTurn(turn, rows.splice(0, turn.part.outputs), drafter);
 
     const passMs = now() - startMs;

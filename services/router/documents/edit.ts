@@ -32,8 +32,10 @@ export function findOverlap(old: string, next: string): number | undefined {
   return undefined;
 }
 
+export const closersOf = (suffix: string): string => /^[ \t)\]}>"'`;,]*/.exec(suffix)?.[0] ?? "";
+
 /** Editors insert closers after the cursor and type over them, so those are not a change of place. */
-const beyondClosers = (suffix: string): string => suffix.replace(/^[ \t)\]}>"'`;,]+/, "");
+const beyondClosers = (suffix: string): string => suffix.slice(closersOf(suffix).length);
 
 export function describeEdit(old: Place, next: Place): Edit {
   const start = findOverlap(old.prefix, next.prefix);

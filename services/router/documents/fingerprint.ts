@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** Stands for a request or its snippets in a document's state, which must not keep megabytes of body alive. */
-export const fingerprint = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("base64");
+export const fingerprint = (value: unknown): string => hash("sha256", JSON.stringify(value), "base64");

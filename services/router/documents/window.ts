@@ -1,6 +1,9 @@
 import { limits } from "#proto/limits";
 import { countLines, findOverlap } from "./edit.ts";
 
+/** Tabby's 20 lines are the smallest window that a plugin sends by default. */
+const leastWindowLines = 10;
+
 /**
  * Puts back the lines that a plugin's sliding window has dropped. Without them the prompt would start at
  * another line after each Enter, and none of its cache would apply.
@@ -11,8 +14,9 @@ export class RestoredWindow {
 
   restore(sent: string): string {
     const lines = countLines(sent);
-    // A sliding window keeps its height. A prefix that lost its first lines and shrank had them deleted.
-    const start = lines >= this.#sentLines ? (findOverlap(this.#prefix, sent) ?? 0) : 0;
+    // A sliding window keeps its height. Any other prefix that lost its first lines had them deleted.
+    const start =
+      lines === this.#sentLines && lines >= leastWindowLines ? (findOverlap(this.#prefix, sent) ?? 0) : 0;
     const whole = this.#prefix.slice(0, start) + sent;
     const excess = whole.length - limits.prefixChars;
     this.#prefix =

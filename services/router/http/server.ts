@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
 import Fastify, { type FastifyServerOptions } from "fastify";
-import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { limits } from "#proto/limits";
 import type { Router } from "#proto/router";
 import { addTabbyDialect } from "../dialects/tabby.ts";
@@ -25,8 +25,9 @@ export type HttpOptions = {
 export type HttpServer = { url: string; close(): Promise<void> };
 
 // Given as factories, because Fastify otherwise loads Ajv and its serializer, which would never be used.
+// Replies are checked by the compiler, so their schemas serve only the OpenAPI document.
 const zodCompilers = {
-  compilersFactory: { buildValidator: () => validatorCompiler, buildSerializer: () => serializerCompiler },
+  compilersFactory: { buildValidator: () => validatorCompiler, buildSerializer: () => () => JSON.stringify },
 } as unknown as NonNullable<FastifyServerOptions["schemaController"]>;
 
 export async function startHttpServer(options: HttpOptions): Promise<HttpServer> {

@@ -27,7 +27,7 @@ export class Batch {
   fill(parts: readonly PassPart[]): number[] {
     const rows = new Map<PassPart, number[]>(parts.map((part) => [part, []]));
     let row = 0;
-    // libllama computes sequences together only when their ids ascend.
+    // libllama joins the sequences of separate caches only in the order of their ids.
     for (const part of parts.toSorted((a, b) => a.slot - b.slot)) {
       for (const [i, token] of part.tokens.entries()) {
         const output = i >= part.tokens.length - part.outputs;

@@ -9,7 +9,15 @@ import type { Model } from "./model.ts";
 import { Threads } from "./threads.ts";
 import { readVocabulary } from "./vocabulary.ts";
 
-export type ContextShape = { slots: number; slotTokens: number; flashAttention: boolean };
+export type ContextShape = {
+  slots: number;
+  slotTokens: number;
+  /**
+   * In one shared cache any slots compute together, but each attends over all the others' masked cells: cheap
+   * on a GPU, dear on a CPU. With separate caches libllama joins only adjacent slots, token for token.
+   */
+  sharedCache: boolean;
+};
 
 type NativeState = SavedState & { data: Pointer };
 
@@ -40,14 +48,12 @@ export class LlamaEngine implements Engine {
     this.#gpu = model.device.gpu;
     this.#context = library.llama_init_from_model(model.handle, {
       ...library.llama_context_default_params(),
-      // Each slot has a cache of its own, so that no document pays attention over another's tokens.
-      kv_unified: false,
+      kv_unified: shape.sharedCache,
       n_ctx: shape.slots * shape.slotTokens,
       n_seq_max: shape.slots,
       n_batch: this.passTokens,
       n_ubatch: this.passTokens,
       n_outputs_max: this.passOutputs,
-      flash_attn_type: shape.flashAttention ? -1 : 0,
       abort_callback: this.#abort.callback,
       abort_callback_data: this.#abort.data,
     });

@@ -55,6 +55,7 @@ const signatures = {
   ],
   "ggml-base": [
     "int32_t ggml_backend_dev_type(void *)",
+    "void ggml_backend_dev_memory(void *, _Out_ size_t *, _Out_ size_t *)",
     "const char *ggml_backend_dev_description(void *)",
     "void *ggml_backend_dev_backend_reg(void *)",
     "void *ggml_backend_reg_get_proc_address(void *, const char *)",

@@ -5,13 +5,15 @@ import type { Library, Pointer } from "./library.ts";
 
 export type Device = { handle: Pointer; description: string; gpu: boolean };
 
-export type Model = {
+export type Devices = { cpu: Device; device: Device };
+
+export type Model = Devices & {
   handle: Pointer;
-  cpu: Device;
-  device: Device;
   weightsBytes: number;
   trainedTokens: number;
   cacheBytesPerToken: number;
+  /** What the device has left, with the weights on it. */
+  freeBytes: number;
 };
 
 /** A mapped file cannot have huge pages, and stalls a keystroke once the system has paged it out. */
@@ -32,7 +34,7 @@ function listDevices(library: Library, type: number): Device[] {
 }
 
 /** A GPU build falls back to the CPU silently, so the device is found here and reported. */
-function chooseDevice(library: Library, wanted: PoolOptions["device"]): { cpu: Device; device: Device } {
+export function chooseDevice(library: Library, wanted: PoolOptions["device"]): Devices {
   const [cpu] = listDevices(library, deviceTypes.cpu);
   if (!cpu) throw new TandemError("engine-unavailable", "libllama has no backend for this processor.");
   if (wanted === "cpu") return { cpu, device: cpu };
@@ -63,9 +65,11 @@ function cacheBytesPerToken(library: Library, model: Pointer, architecture: stri
   return 2 * halfFloats * library.llama_model_n_layer(model);
 }
 
-export function loadModel(library: Library, options: Pick<PoolOptions, "model" | "device">): Model {
-  const { name, path } = options.model;
-  const { cpu, device } = chooseDevice(library, options.device);
+export function loadModel(
+  library: Library,
+  { name, path }: PoolOptions["model"],
+  { cpu, device }: Devices,
+): Model {
   // An empty list of devices keeps libllama off every GPU; no list lets it choose.
   const placement = device.gpu
     ? {}
@@ -89,8 +93,11 @@ export function loadModel(library: Library, options: Pick<PoolOptions, "model" |
       `The model ${name} has the architecture ${architecture}. Tandem needs a decoder-only transformer, whose cache can be rolled back.`,
     );
   }
+  const free = [0];
+  library.ggml_backend_dev_memory(device.handle, free, [0]);
   return {
     handle,
+    freeBytes: Number(free[0]),
     cpu,
     device,
     weightsBytes: Number(library.llama_model_size(handle)),

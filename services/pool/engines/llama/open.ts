@@ -7,7 +7,7 @@ import { megabyte, planCache } from "../../sizing.ts";
 import type { Engine } from "../engine.ts";
 import { LlamaEngine } from "./engine.ts";
 import { loadLibrary } from "./library.ts";
-import { loadModel } from "./model.ts";
+import { chooseDevice, loadModel } from "./model.ts";
 
 export type OpenedEngine = {
   engine: Engine;
@@ -18,16 +18,19 @@ export type OpenedEngine = {
 /** Beyond this, threads mostly wait for memory and for each other. */
 const mostDefaultThreads = 8;
 
-export function openLlama(options: PoolOptions): OpenedEngine {
+/** `onGpu` is called before anything is put on a GPU, since a failure there may end the process. */
+export function openLlama(options: PoolOptions, onGpu: () => void): OpenedEngine {
   const library = loadLibrary(options.libraryDirs);
-  const model = loadModel(library, options);
-  const { gpu, description } = model.device;
+  const devices = chooseDevice(library, options.device);
+  const { gpu, description } = devices.device;
+  if (gpu) onGpu();
+  const model = loadModel(library, options.model, devices);
   const { cacheMb, parkingBytes, slots, slotTokens } = planCache({ ...model, gpu }, options);
   // More threads than cores is never faster, whoever asks for it. A GPU needs only one, to feed it.
   const threads = Math.min(options.threads ?? (gpu ? 1 : mostDefaultThreads), measureMachine().cores);
   const governor = new ThreadGovernor(threads, systemCpuClock);
   return {
-    engine: new LlamaEngine(library, model, { slots, slotTokens, flashAttention: true }, governor),
+    engine: new LlamaEngine(library, model, { slots, slotTokens, sharedCache: gpu }, governor),
     parkingBytes,
     facts: {
       name: options.model.name,

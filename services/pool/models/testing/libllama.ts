@@ -3,12 +3,12 @@ import { join } from "node:path";
 import koffi from "koffi";
 import { Batch } from "../../engines/llama/batch.ts";
 import { type Library, loadLibrary } from "../../engines/llama/library.ts";
-import { loadModel } from "../../engines/llama/model.ts";
+import { chooseDevice, loadModel } from "../../engines/llama/model.ts";
 import { installedLibraries } from "../../libraries/packages.ts";
 
 let loaded: Library | undefined;
 
-function loadQuietly(): Library {
+export function loadQuietly(): Library {
   const folder = installedLibraries(`${process.platform}-${process.arch}`);
   const library = loadLibrary([folder]);
   const file = readdirSync(folder).find((name) => /^(lib)?llama\./.test(name)) ?? "";
@@ -21,7 +21,7 @@ function loadQuietly(): Library {
 export function openInLibllama(path: string) {
   loaded ??= loadQuietly();
   const library = loaded;
-  const { handle } = loadModel(library, { model: { name: path, path }, device: "cpu" });
+  const { handle } = loadModel(library, { name: path, path }, chooseDevice(library, "cpu"));
   const vocabulary = library.llama_model_get_vocab(handle);
   return {
     /** With the start token, if the file asks for one, and with markers recognised. */

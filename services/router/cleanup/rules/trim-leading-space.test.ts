@@ -40,6 +40,11 @@ check(trimLeadingSpace, {
   },
   "lets a chained call go deeper": { editor: "{\n  items\n  █", model: "  .map(f)", shown: "  .map(f)" },
   "lets an argument line up": { editor: "{\n  run(a,\n  █", model: "    b)", shown: "    b)" },
+  "takes the style from the cursor in a new file": {
+    editor: "function f() {\n  █\n}",
+    model: "  go();",
+    shown: "go();",
+  },
   "drops a doubled space": { editor: "x = █", model: " 1", shown: "1" },
   "keeps the gap before a comment": {
     editor: "x = 1 █",

@@ -25,7 +25,8 @@ function mayIndentFurther(space: string, code: string, site: Site): boolean {
   if (previous === undefined) return space !== site.lineStart;
   if (total <= indentWidth(previous)) return true;
 
-  const level = indentWidth(indentUnit({ ...site, lineStart: "" }) ?? "\t");
+  // Where the file has no other indentation, the cursor's own is the only sign of its style.
+  const level = indentWidth(indentUnit({ ...site, lineStart: "" }) ?? indentUnit(site) ?? "\t");
   if (opensBlock(previous, site)) return total <= statementIndent(site.above, site) + level;
   // A statement that is carried on may be aligned with anything.
   const inList = site.open.length > 0 && site.open.at(-1)?.closer !== "}";
