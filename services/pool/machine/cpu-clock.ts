@@ -6,8 +6,8 @@ export type CpuClock = {
   wallMs(): number;
   /** Spent by all this process's threads. */
   ownMs(): number;
-  /** Left unused, over all cores. */
-  idleMs(): number;
+  /** Over all cores: left unused, and withheld by a hypervisor. Dearer to read than the others. */
+  machine(): { idleMs: number; stolenMs: number };
 };
 
 const msPerTick = 10;
@@ -18,10 +18,13 @@ export const systemCpuClock: CpuClock = {
     const { user, system } = process.cpuUsage();
     return (user + system) / 1000;
   },
-  idleMs() {
+  machine() {
     // `cpus()` also reads each core's frequency, which is slow on Linux.
-    const ticks = /^cpu +\d+ \d+ \d+ (\d+) (\d+)/.exec(readSystemFile("/proc/stat") ?? "");
-    if (ticks) return (Number(ticks[1]) + Number(ticks[2])) * msPerTick;
-    return cpus().reduce((sum, cpu) => sum + cpu.times.idle, 0);
+    const ticks = /^cpu +(?:\d+ ){3}(\d+) (\d+) \d+ \d+ (\d+)/.exec(readSystemFile("/proc/stat") ?? "");
+    if (!ticks) return { idleMs: cpus().reduce((sum, cpu) => sum + cpu.times.idle, 0), stolenMs: 0 };
+    return {
+      idleMs: (Number(ticks[1]) + Number(ticks[2])) * msPerTick,
+      stolenMs: Number(ticks[3]) * msPerTick,
+    };
   },
 };

@@ -53,24 +53,25 @@ describe("the thread governor", () => {
   afterEach(() => vi.useRealTimers());
 
   function machine(cores) {
-    const totals = { wall: 0, own: 0, idle: 0 };
+    const totals = { wall: 0, own: 0, idle: 0, stolen: 0 };
     const governor = new ThreadGovernor(cores, {
       wallMs: () => totals.wall,
       ownMs: () => totals.own,
-      idleMs: () => totals.idle,
+      machine: () => ({ idleMs: totals.idle, stolenMs: totals.stolen }),
     });
-    const elapse = (ms, { own = 0, idle = 0 }) => {
+    const elapse = (ms, { own = 0, idle = 0, stolen = 0 }) => {
       for (let i = 0; i < ms; i++) {
         Object.assign(totals, { wall: totals.wall + 1, own: totals.own + own, idle: totals.idle + idle });
+        totals.stolen += stolen;
         vi.advanceTimersByTime(1);
       }
     };
     /** A pass of 100 ms, whose threads get at most `available` cores. */
-    const pass = async (available = cores, idle = 0) => {
+    const pass = async (available = cores, idle = 0, stolen = 0) => {
       const seen = { aborted: false };
       const run = async (threads) => {
         seen.threads = threads;
-        elapse(100, { own: Math.min(threads, available), idle });
+        elapse(100, { own: Math.min(threads, available), idle, stolen });
       };
       await governor.govern({ run, abort: () => (seen.aborted = true) });
       return seen;
@@ -107,6 +108,12 @@ describe("the thread governor", () => {
     const { pass } = machine(2);
     expect(await pass(1)).toEqual({ threads: 2, aborted: true });
     expect(await pass(1)).toEqual({ threads: 1, aborted: false });
+  });
+
+  test("keeps its threads while a hypervisor withholds time", async () => {
+    const { elapse, pass } = machine(2);
+    elapse(1, { idle: 2 });
+    for (let i = 0; i < 9; i++) expect(await pass(1, 0, 1)).toEqual({ threads: 2, aborted: false });
   });
 
   test("seldom tries again where idle cores are not ours to use", async () => {

@@ -4,7 +4,7 @@ export type GovernedPass<T> = { run(threads: number): Promise<T>; abort(): void 
 
 /** A survey runs from one pass to a later one. Over a longer time its mean says little about now. */
 const surveyMs = { least: 250, most: 5000 };
-const watchMs = 40;
+const watchMs = 30;
 /** A core counts as ours while others use less than this share of it. */
 const toleratedShare = 0.6;
 const holdMs = { first: 250, longest: 16_000 };
@@ -13,7 +13,8 @@ const holdMs = { first: 250, longest: 16_000 };
  * Chooses each pass's threads. libllama's threads spin while they wait for each other, so two of them on
  * one core take a whole time slice for each of a pass's hundreds of operations: seconds, not milliseconds.
  * A survey of idle time avoids that, and a watch on the running pass catches what the survey cannot see:
- * a neighbour that has just started, a CPU set, or a shared quota.
+ * a neighbour that has just started, a CPU set, or a shared quota. Time that a hypervisor withholds counts
+ * as ours, because it puts no two threads on one core.
  */
 export class ThreadGovernor {
   readonly #most: number;
@@ -24,18 +25,19 @@ export class ThreadGovernor {
   constructor(most: number, clock: CpuClock) {
     this.#most = most;
     this.#clock = clock;
-    this.#survey = { wallMs: clock.wallMs(), usableMs: clock.idleMs() + clock.ownMs(), threads: most };
+    const { idleMs, stolenMs } = clock.machine();
+    this.#survey = { wallMs: clock.wallMs(), usableMs: idleMs + stolenMs + clock.ownMs(), threads: most };
   }
 
   /** Runs the pass, and aborts it if its threads do not each get a core. The next then has fewer. */
   async govern<T>(pass: GovernedPass<T>): Promise<T> {
     if (this.#most === 1) return pass.run(1);
     const threads = this.#choose();
-    const watch = threads > 1 ? this.#watch(threads, pass) : undefined;
+    const timer = threads > 1 ? this.#watch(threads, pass) : undefined;
     try {
       return await pass.run(threads);
     } finally {
-      clearInterval(watch);
+      clearInterval(timer);
     }
   }
 
@@ -43,8 +45,8 @@ export class ThreadGovernor {
     const wallMs = this.#clock.wallMs();
     const elapsedMs = wallMs - this.#survey.wallMs;
     if (elapsedMs >= surveyMs.least) {
-      const idleMs = this.#clock.idleMs();
-      const usableMs = idleMs + this.#clock.ownMs();
+      const { idleMs, stolenMs } = this.#clock.machine();
+      const usableMs = idleMs + stolenMs + this.#clock.ownMs();
       // Some sandboxes report no idle time at all.
       const known = elapsedMs <= surveyMs.most && idleMs > 0;
       const cores = known ? (usableMs - this.#survey.usableMs) / elapsedMs : this.#most;
@@ -56,11 +58,22 @@ export class ThreadGovernor {
 
   #watch(threads: number, pass: GovernedPass<unknown>): NodeJS.Timeout {
     let last = { wallMs: this.#clock.wallMs(), ownMs: this.#clock.ownMs() };
+    // One starved interval is usually a burst that passes, such as the editor drawing the keystroke.
+    let stolenAtSuspicionMs: number | undefined;
     const timer = setInterval(() => {
       const now = { wallMs: this.#clock.wallMs(), ownMs: this.#clock.ownMs() };
-      const cores = (now.ownMs - last.ownMs) / (now.wallMs - last.wallMs);
+      const elapsedMs = now.wallMs - last.wallMs;
+      const cores = (now.ownMs - last.ownMs) / elapsedMs;
+      const shortMs = (threads - toleratedShare - cores) * elapsedMs;
+      const before = stolenAtSuspicionMs;
       last = now;
-      if (cores >= threads - toleratedShare) return;
+      stolenAtSuspicionMs = shortMs > 0 ? this.#clock.machine().stolenMs : undefined;
+      if (
+        before === undefined ||
+        stolenAtSuspicionMs === undefined ||
+        stolenAtSuspicionMs - before >= shortMs
+      )
+        return;
       clearInterval(timer);
       this.#holdBack(Math.max(1, Math.min(threads - 1, Math.round(cores))), now.wallMs);
       pass.abort();

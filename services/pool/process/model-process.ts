@@ -37,7 +37,8 @@ export class ModelProcess {
   constructor(options: PoolOptions) {
     // Every step reads all the weights, and huge pages spare it most of the page-table walks.
     const tunables = ["glibc.malloc.hugetlb=1", options.environment.GLIBC_TUNABLES].filter(Boolean).join(":");
-    const env = { ...options.environment, GLIBC_TUNABLES: tunables };
+    // With several threads to take turns at passes, the one that wakes often lands on a spinning thread's core.
+    const env = { ...options.environment, GLIBC_TUNABLES: tunables, UV_THREADPOOL_SIZE: "1" };
     this.#child = fork(builtFile("process/child.js"), {
       execArgv,
       env,
