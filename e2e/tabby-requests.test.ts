@@ -45,7 +45,7 @@ test.for(["agent-1.5.0.jsonl", "agent-1.9.0-dev.jsonl"])(
 );
 
 test("neither a git_url nor source text reaches the server's output", async () => {
-  const git_url = "https://ada:hunter2@git.example.test/shop.git";
+  const git_url = "https://user:hunter2@git.example.test/shop.git";
   await server().post("/v1/completions", { segments: { prefix: "privateName = ", git_url } });
   await server().post("/v1/completions", { segments: { prefix: 1, suffix: "privateName", git_url } });
   const { stdout, stderr } = await server().stop();
