@@ -40,6 +40,19 @@ test("with the model on disk it starts with no network, and says what it uses", 
   );
 });
 
+test("when the model's process freezes, the request is still answered and the process is replaced", async () => {
+  const server = await serve();
+  const pid = await modelPid(server);
+  process.kill(pid, "SIGSTOP");
+  expect(await server.complete({ ...request, deadlineMs: 100 })).toMatchObject({
+    source: "none",
+    reason: "unavailable",
+  });
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), patience);
+  await vi.waitFor(async () => expect((await server.complete(request)).text).toMatch(/^rn/), patience);
+  expect(server.output.stderr).toContain("The model's process stopped answering.");
+});
+
 test("when the model's process is killed mid-answer, the server answers and then completes again", async () => {
   const server = await serve();
   const pid = await modelPid(server);

@@ -19,7 +19,7 @@ test("replays the same typing against both servers", { timeout: installTimeoutMs
   );
   expect(report.typing.map(({ origin }) => origin)).toEqual(["generated", "recorded"]);
   expect(report.races).toMatchObject([
-    { name: "fim-20", markers: "declared", keystrokes: 4, faults: [] },
+    { name: "fim-20", markers: "declared", keystrokes: 6, faults: [] },
     { name: "plain", markers: "none", keystrokes: 6, faults: [] },
   ]);
   for (const { name, laps } of report.races) {

@@ -5,8 +5,8 @@ import type { PoolOptions } from "./options.ts";
 export const megabyte = 2 ** 20;
 
 const promptTokens = { least: 256, most: 2900 };
-/** A cold prompt's prefill fits in this, which leaves a keystroke's default deadline time to decode. */
-const coldPrefillMs = 2000;
+/** Half a keystroke's default deadline: prefill slows down as the prompt grows, and the answer needs time too. */
+const coldPrefillMs = limits.typingDeadlineMs / 2;
 /** Cancellation and other documents wait for at most one chunk. */
 const chunkMs = 200;
 /** libllama rounds a slot up to a multiple of this. */

@@ -1,3 +1,5 @@
+import { formatBytes } from "./progress.ts";
+
 export const presetNames = ["gpu", "laptop", "tiny"] as const;
 export type PresetName = (typeof presetNames)[number];
 
@@ -30,9 +32,9 @@ export function choosePreset({ cores, freeMemoryMb, gpuMemoryMb = 0 }: Machine):
   name: PresetName;
   why: string;
 } {
-  const gigabytes = (megabytes: number): string => `${(megabytes / 1024).toFixed(1)} GB`;
-  const onGpu = `this machine has a GPU with ${gigabytes(gpuMemoryMb)}`;
-  const onCpu = `this machine has ${cores} ${cores === 1 ? "core" : "cores"} and ${gigabytes(freeMemoryMb)} of free memory`;
+  const size = (megabytes: number): string => formatBytes(megabytes * 2 ** 20);
+  const onGpu = `this machine has a GPU with ${size(gpuMemoryMb)}`;
+  const onCpu = `this machine has ${cores} ${cores === 1 ? "core" : "cores"} and ${size(freeMemoryMb)} of free memory`;
   if (gpuMemoryMb >= gpuPresetMb) return { name: "gpu", why: onGpu };
   if (gpuMemoryMb >= laptopOnGpuMb) return { name: "laptop", why: onGpu };
   return { name: cores >= laptopCores && freeMemoryMb >= laptopPresetMb ? "laptop" : "tiny", why: onCpu };

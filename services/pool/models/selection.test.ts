@@ -38,7 +38,7 @@ test("says what it chose, and why", async () => {
   const { chosen, said } = setUp({});
   expect(await chosen).toBe(laptop.small);
   expect(said).toEqual([
-    expect.stringMatching(/laptop preset, because this machine has 8 cores and 8\.0 GB of free/),
+    expect.stringMatching(/laptop preset, because this machine has 8 cores and 8\.6 GB of free/),
   ]);
 });
 

@@ -163,6 +163,16 @@ test("whatever was cached before, an answer equals that of a fresh pool", async 
   );
 });
 
+test("a cold prompt's time is prefill, even when its pass also checks a draft", async () => {
+  const { ask } = await scriptedPool();
+  const { call } = await ask({
+    prefix: `${"save(x);\n".repeat(20)}sav`,
+    stop: { kind: "count", maxTokens: 2 },
+  });
+  expect(call.draftTokens).toBeGreaterThan(0);
+  expect(call.prefillMs).toBeGreaterThan(0.5 * (call.promptTokens - 1));
+});
+
 test("an empty prompt ends without a pass", async () => {
   const { ask, engine } = await scriptedPool();
   expect(await ask({ prefix: "" })).toMatchObject({ finish: "end", text: "" });
@@ -173,5 +183,5 @@ test("the prompt's budget follows the measured speed", async () => {
   const budgets = [];
   for (const msPerToken of [20, 4, 0.1])
     budgets.push((await scriptedPool({ msPerToken })).facts.promptTokens);
-  expect(budgets).toEqual([256, 512, 768]);
+  expect(budgets).toEqual([256, 384, 768]);
 });

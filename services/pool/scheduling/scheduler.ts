@@ -88,10 +88,11 @@ export class Scheduler {
     for (const turn of turns) settleTurn(turn, rows.splice(0, turn.part.outputs), drafter);
 
     const passMs = now() - startMs;
-    for (const { job, slot, prefill } of turns) {
+    for (const { job, slot, prefillShare } of turns) {
       const { generation, warmUp } = job.spec;
-      job.work[prefill ? "prefillMs" : "decodeMs"] += passMs;
-      if (!prefill) job.work.decodePasses++;
+      job.work.prefillMs += prefillShare * passMs;
+      job.work.decodeMs += (1 - prefillShare) * passMs;
+      if (prefillShare < 1) job.work.decodePasses++;
       if (generation.finish) job.finish(generation.finish);
       else if (warmUp && slot.tokens.length === generation.tokens.length) job.finish("length");
     }

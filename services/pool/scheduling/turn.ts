@@ -7,8 +7,8 @@ import type { Slot } from "./slots.ts";
 
 export type Running = { job: Job; slot: Slot };
 
-/** One job's part in one pass. */
-export type Turn = Running & { part: PassPart; draft: Draft; prefill: boolean };
+/** One job's part in one pass. `prefillShare` is the part of it that only reads the prompt. */
+export type Turn = Running & { part: PassPart; draft: Draft; prefillShare: number };
 
 const mostDraftTokens = 15;
 
@@ -54,7 +54,9 @@ export function prepareTurns(shares: Share<Running>[], engine: Engine, drafter: 
       tokens: [...generation.tokens.slice(position, position + tokens), ...draftTokens(draft)],
       outputs: decodes ? 1 + draft.length : 0,
     };
-    return { job, slot, part, draft, prefill: position < generation.promptLength && draft.length === 0 };
+    // A pass that checks a draft decodes from the prompt's last token on.
+    const share = draft.length === 0 ? 1 : (tokens - 1) / part.tokens.length;
+    return { job, slot, part, draft, prefillShare: position < generation.promptLength ? share : 0 };
   });
 }
 
