@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "./limits.ts";
+import { Candidate } from "./routing.ts";
 
 export const Tier = z.enum(["small", "large"]);
 export type Tier = z.infer<typeof Tier>;
@@ -68,11 +69,16 @@ export const CompletionReply = z.object({
   reason: z.string(),
   confidence: z.number().nullable().describe("The model's probability for the text."),
   calls: z.array(Call),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe("Sentences on what could not be used, such as the large tier or the index."),
   explanation: z
     .object({
       snippets: z.array(Snippet),
       noSnippetsReason: z.string().optional(),
       prompts: z.array(PromptExplanation),
+      candidates: z.array(Candidate).describe("What each tier answered, and how the policy judged it."),
     })
     .optional(),
 });

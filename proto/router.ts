@@ -1,13 +1,23 @@
 import { z } from "zod";
 import type { Caller } from "./caller.ts";
 import type { CompletionReply, CompletionRequest } from "./completion.ts";
+import { type Feedback, OutcomeCounts } from "./feedback.ts";
 import { TierStatus } from "./pool.ts";
+import { RepositoryStatus } from "./repositories.ts";
+import { RoutingStatus } from "./routing.ts";
 
-export const Status = z.object({ tiers: z.object({ small: TierStatus, large: TierStatus }) });
+export const Status = z.object({
+  tiers: z.object({ small: TierStatus, large: TierStatus }),
+  routing: RoutingStatus.optional(),
+  outcomes: OutcomeCounts.optional(),
+  repositories: z.array(RepositoryStatus).optional(),
+});
 export type Status = z.infer<typeof Status>;
 
 /** The one pipeline that every dialect translates onto. */
 export interface Router {
   complete(request: CompletionRequest & { caller: Caller }, signal: AbortSignal): Promise<CompletionReply>;
+  /** False when the id is not one of this caller's recent suggestions. */
+  feedback(feedback: Feedback & { caller: Caller }): Promise<boolean>;
   status(): Promise<Status>;
 }

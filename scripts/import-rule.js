@@ -8,7 +8,11 @@ const wiring = "services/cli/";
 const homes = [
   { library: /^koffi(\/|$)/, folders: ["services/pool/engines/llama/"] },
   { library: /^(fastify|@fastify\/)/, folders: ["services/router/http/", "services/router/dialects/"] },
-  { library: /tree-sitter/, folders: ["services/router/syntax/"] },
+  {
+    library: /tree-sitter/,
+    folders: ["services/router/syntax/", "services/indexer/syntax/", "services/planner/eval/cases/"],
+  },
+  { library: /^libsql(\/|$)/, folders: ["services/indexer/store/"] },
 ];
 
 /**

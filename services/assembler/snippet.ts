@@ -1,6 +1,7 @@
 import type { Snippet } from "#proto/completion";
 import { limits } from "#proto/limits";
 import { redactSecrets } from "#proto/secrets";
+import { toPlainText } from "#proto/text";
 
 /** Read past the cap, so that a secret lying across it is still whole when it is looked for. */
 const overhangChars = 256;
@@ -8,7 +9,7 @@ const overhangChars = 256;
 /** A snippet as a prompt may hold it: within its cap, well formed, with LF line ends and no secrets. */
 export function prepareSnippet({ path, text }: Snippet): Snippet {
   const head = text.slice(0, limits.snippetChars + overhangChars);
-  const plain = redactSecrets(head.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
+  const plain = redactSecrets(toPlainText(head));
   const lastBreak = plain.lastIndexOf("\n", limits.snippetChars - 1);
   const fits = head.length === text.length && plain.length <= limits.snippetChars;
   const kept = fits ? plain : plain.slice(0, lastBreak > 0 ? lastBreak + 1 : limits.snippetChars);

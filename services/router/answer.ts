@@ -1,23 +1,36 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "#proto/assembler";
 import type { CompletionReply, PromptExplanation } from "#proto/completion";
-import type { Generated, TokenScore } from "#proto/pool";
+import type { Generated, Handoff, TokenScore } from "#proto/pool";
+import type { Candidate } from "#proto/routing";
 
 /** A reply before it is addressed to one request. Its text has LF line ends. */
 export type Answer = Omit<CompletionReply, "id" | "explanation"> & {
   context: Context;
   prompts: PromptExplanation[];
+  candidates: Candidate[];
+  /** The model's own output for this place, shown or not: a later request's draft. */
+  output?: Omit<Handoff, "typed"> | undefined;
 };
 
 export function silence(reason: string): Answer {
   const context = { snippets: [], noSnippetsReason: "No model was called." };
-  return { text: "", source: "none", reason, confidence: null, calls: [], context, prompts: [] };
+  return {
+    text: "",
+    source: "none",
+    reason,
+    confidence: null,
+    calls: [],
+    context,
+    prompts: [],
+    candidates: [],
+  };
 }
 
 /** `text` is what clean-up left of the model's output. */
 export function answerFrom(generated: Generated, text: string, context: Context): Answer {
   const { call, finish, scores, explanation } = generated;
-  const work = { calls: [call], context, prompts: explanation ? [explanation] : [] };
+  const work = { calls: [call], context, prompts: explanation ? [explanation] : [], candidates: [] };
   if (finish === "cancelled") return { ...silence("superseded"), ...work };
   if (text === "") return { ...silence(finish === "deadline" ? "deadline" : "nothing-useful"), ...work };
   const reason = finish === "deadline" ? "deadline" : "only-tier";
@@ -49,9 +62,9 @@ export function confidenceOf(scores: readonly TokenScore[], length: number): num
 }
 
 export function toReply(
-  { context, prompts, ...answer }: Answer,
+  { context, prompts, candidates, output: _, ...answer }: Answer,
   explain: boolean | undefined,
 ): CompletionReply {
   const reply = { id: `cmpl-${randomUUID()}`, ...answer };
-  return explain ? { ...reply, explanation: { ...context, prompts } } : reply;
+  return explain ? { ...reply, explanation: { ...context, prompts, candidates } } : reply;
 }

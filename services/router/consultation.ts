@@ -1,24 +1,21 @@
 import type { Assembler, Context } from "#proto/assembler";
-import type { Caller } from "#proto/caller";
-import type { CompletionRequest } from "#proto/completion";
+import type { Clock } from "#proto/clock";
 import { limits } from "#proto/limits";
 import type { GenerateRequest, Pool } from "#proto/pool";
 import { type Answer, answerFrom, silence } from "./answer.ts";
+import type { Cascade } from "./cascade/cascade.ts";
 import { cleanUp } from "./cleanup/cleanup.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
-import type { Cursor } from "./cursor/cursor.ts";
-import type { Document } from "./documents/documents.ts";
+import type { Question } from "./question.ts";
 import type { Syntax } from "./syntax/syntax.ts";
 
-export type Services = { small: Pool; assembler: Assembler; syntax: Syntax; now(): number };
-
-export type Question = {
-  request: CompletionRequest & { caller: Caller };
-  cursor: Cursor;
-  document: Document;
-  /** The cursor is where the last request left it, give or take some typing. */
-  keystroke: boolean;
-  arrivedMs: number;
+export type Services = {
+  small: Pool;
+  large?: Pool | undefined;
+  assembler: Assembler;
+  syntax: Syntax;
+  clock: Clock;
+  cascade: Cascade;
 };
 
 /** Plans a suggestion, gathers its context, asks the model and cleans up. */
@@ -27,7 +24,7 @@ export async function consultModel(
   question: Question,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const { small, assembler, syntax, now } = services;
+  const { small, assembler, syntax, clock } = services;
   const { request, cursor, document } = question;
   const { caller, path, repository, overrides = {} } = request;
   const manual = request.trigger === "manual";
@@ -38,7 +35,21 @@ export async function consultModel(
   const { prefix, suffix } = cursor;
   const offered = request.snippets ?? [];
   const assemble = (until: AbortSignal): Promise<Context> =>
-    assembler.assemble({ caller, path, repository, prefix, suffix, snippets: offered }, until);
+    assembler.assemble(
+      {
+        caller,
+        path,
+        repository,
+        prefix,
+        suffix,
+        snippets: offered,
+        language: cursor.language.id,
+        recentEdits: question.recentEdits,
+        retrieval: overrides.retrieval ?? true,
+        budgetTokens: 600,
+      },
+      until,
+    );
   const pinned = question.keystroke && !manual && !request.overrides;
   const context = await document.context.choose(pinned, () => assemble(signal));
 
@@ -55,7 +66,7 @@ export async function consultModel(
     stop: overrides.outputTokens ? { kind: "count", maxTokens: overrides.outputTokens } : plan.stop,
     healing: overrides.healing ?? true,
     drafts: overrides.drafts ?? true,
-    deadlineMs: Math.max(0, allowedMs - (now() - question.arrivedMs)),
+    deadlineMs: Math.max(0, allowedMs - (clock.now() - question.arrivedMs)),
     explain: request.explain ?? false,
   };
   const result = await small.generate(generate, signal);

@@ -1,19 +1,31 @@
 import type { Assembler } from "#proto/assembler";
+import { type Clock, systemClock } from "#proto/clock";
+import { findLanguage } from "#proto/languages/language";
 import type { Pool } from "#proto/pool";
+import type { Indexes } from "#proto/repositories";
 import type { Router } from "#proto/router";
+import type { Routing } from "#proto/routing";
 import { isSecretPath } from "#proto/secrets";
 import { type Answer, silence, toReply } from "./answer.ts";
-import { consultModel, type Question, type Services } from "./consultation.ts";
+import { Cascade } from "./cascade/cascade.ts";
+import { consultModel, type Services } from "./consultation.ts";
 import { readCursor, toEditorText } from "./cursor/cursor.ts";
-import { findLanguage } from "./cursor/language.ts";
 import { Documents } from "./documents/documents.ts";
 import { describeEdit } from "./documents/edit.ts";
 import { fingerprint } from "./documents/fingerprint.ts";
 import { Flight } from "./documents/flight.ts";
+import type { Question } from "./question.ts";
 import { findRemainder } from "./remainder.ts";
 import { createSyntax } from "./syntax/syntax.ts";
 
-export type RouterParts = { small: Pool; assembler: Assembler; now?: () => number };
+export type RouterParts = {
+  small: Pool;
+  large?: Pool | undefined;
+  assembler: Assembler;
+  indexes?: Indexes | undefined;
+  routing?: Routing | undefined;
+  clock?: Clock | undefined;
+};
 
 export type LocalRouter = Router & {
   /** Waits for the file's grammar. A server does not: it goes by indentation until the grammar has loaded. */
@@ -21,15 +33,28 @@ export type LocalRouter = Router & {
   close(): void;
 };
 
-export function createRouter({ small, assembler, now = () => performance.now() }: RouterParts): LocalRouter {
-  const services: Services = { small, assembler, syntax: createSyntax(), now };
+export function createRouter({
+  small,
+  large,
+  assembler,
+  routing,
+  clock = systemClock,
+}: RouterParts): LocalRouter {
+  const services: Services = {
+    small,
+    large,
+    assembler,
+    syntax: createSyntax(),
+    clock,
+    cascade: new Cascade(routing),
+  };
   const documents = new Documents();
 
   return {
     async complete(request, signal) {
-      const arrivedMs = now();
+      const arrivedMs = clock.now();
       if (request.path && isSecretPath(request.path)) return toReply(silence("excluded"), request.explain);
-      if (request.overrides?.tier === "large") return toReply(silence("tier-off"), request.explain);
+      if (request.overrides?.tier === "large" && !large) return toReply(silence("tier-off"), request.explain);
 
       // A slice would keep the whole body in memory for as long as the document is remembered.
       const read = readCursor(request);
@@ -42,9 +67,14 @@ export function createRouter({ small, assembler, now = () => performance.now() }
       document.last = cursor;
       document.context.postponeRefresh();
 
-      const found = await answer(services, { request, cursor, document, keystroke, arrivedMs }, signal);
+      const found = await answer(
+        services,
+        { request, cursor, document, keystroke, arrivedMs, rejected: false, refused: [], recentEdits: [] },
+        signal,
+      );
       return toReply({ ...found, text: toEditorText(cursor, found.text) }, request.explain);
     },
+    feedback: async () => false,
     status: async () => ({ tiers: { small: await small.status(), large: { state: "off" } } }),
     prepare: (file) => services.syntax.load(findLanguage(file.language, file.path)),
     close: () => documents.close(),

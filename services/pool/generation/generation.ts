@@ -41,11 +41,11 @@ export class Generation {
   /** Chooses the next token. */
   advance(logits: Float32Array): number {
     const owed = this.owed;
-    const { token, probability } =
+    const { token, ...chances } =
       owed !== "" ? chooseAmong(logits, this.#tokenizer.index.allowed(owed)) : this.#chooseNew(logits);
     const piece = this.#tokenizer.pieces[token];
     if (!piece) {
-      this.scores.push({ end: this.text.length + 1, probability, masked: false });
+      this.scores.push({ end: this.text.length + 1, ...chances, masked: false });
       this.finish = "end";
       return token;
     }
@@ -53,7 +53,7 @@ export class Generation {
     this.owed = owed.slice(piece.length);
     if (piece.length > owed.length) {
       this.text += this.#decoder.decode(Buffer.from(piece.slice(owed.length), "latin1"), { stream: true });
-      this.scores.push({ end: this.text.length, probability, masked: owed !== "" });
+      this.scores.push({ end: this.text.length, ...chances, masked: owed !== "" });
       if (shouldStop(this.#stop, this.text)) this.finish = "stop";
       else if (this.scores.length >= this.#stop.maxTokens) this.finish = "length";
     }

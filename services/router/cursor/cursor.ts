@@ -1,5 +1,6 @@
+import { findLanguage, type Language } from "#proto/languages/language";
 import { limits } from "#proto/limits";
-import { findLanguage, type Language } from "./language.ts";
+import { toPlainText } from "#proto/text";
 
 /** The text around the cursor: well formed, within `limits`, with LF line ends. */
 export type Cursor = { prefix: string; suffix: string; lineEnding: "\n" | "\r\n"; language: Language };
@@ -43,13 +44,6 @@ function capSuffix(suffix: string): string {
   const head = suffix.slice(0, limits.suffixChars);
   const lineStart = head.lastIndexOf("\n") + 1;
   return lineStart > head.length / 2 ? head.slice(0, lineStart) : head.replace(/[\uD800-\uDBFF]$/, "");
-}
-
-function toPlainText(text: string): string {
-  return text
-    .replace(/^\uFEFF/, "")
-    .replace(/\r\n?/g, "\n")
-    .toWellFormed();
 }
 
 function nearestLineEnding(prefix: string, suffix: string): Cursor["lineEnding"] {

@@ -1,5 +1,5 @@
 import { indentWidth } from "#proto/endings/lines";
-import type { Language } from "../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 import { lexiconOf } from "./lexicon.ts";
 
 /** A bracket, string or comment that has been opened. */

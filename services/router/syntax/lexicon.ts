@@ -1,4 +1,4 @@
-import type { Language } from "../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 
 type Enclosure = { kind: "bracket" | "string" | "comment"; closer: string };
 

@@ -1,5 +1,5 @@
 import { indentOf, indentWidth } from "#proto/endings/lines";
-import type { Language } from "../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 import { scanDelimiters } from "./delimiters.ts";
 import { opensBlock } from "./indentation.ts";
 

@@ -1,6 +1,6 @@
 import { isBlank } from "#proto/endings/lines";
+import type { Language } from "#proto/languages/language";
 import type { Cursor } from "../cursor/cursor.ts";
-import type { Language } from "../cursor/language.ts";
 import { type Opener, scanDelimiters } from "./delimiters.ts";
 import { skipStringTail } from "./string-tail.ts";
 

@@ -1,4 +1,4 @@
-import type { Language } from "../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 
 /**
  * A window may start inside a long string, and taking its closing quote for an opening one would turn all the

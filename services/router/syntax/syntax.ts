@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { indentWidth } from "#proto/endings/lines";
-import type { Language } from "../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 import { findBodyHeader, isBodyEmpty } from "./body.ts";
 import { createGrammars } from "./grammars.ts";
 import { outline } from "./outline.ts";

@@ -1,4 +1,4 @@
-import type { Language } from "../../cursor/language.ts";
+import type { Language } from "#proto/languages/language";
 import { scanDelimiters } from "../../syntax/delimiters.ts";
 import type { Rule } from "../rule.ts";
 

@@ -1,0 +1,75 @@
+import { z } from "zod";
+
+/** Numbers that say how likely an answer is to be right, by name. */
+export const Signs = z.record(z.string(), z.number());
+export type Signs = z.infer<typeof Signs>;
+
+/** A logistic regression: a weight for each sign that it reads, and `bias`. */
+export const Weights = z.record(z.string(), z.number());
+export type Weights = z.infer<typeof Weights>;
+
+export const routingTableVersion = 1;
+
+/** What `tandem eval` fits for one pair of models. */
+export const RoutingTable = z.object({
+  version: z.literal(routingTableVersion),
+  models: z.object({ small: z.string(), large: z.string() }),
+  fittedOn: z.object({ cases: z.int(), repositories: z.array(z.string()) }),
+  /** From the small answer's signs: that it is right, and that the large one will be, given either outcome. */
+  before: z.object({ small: Weights, largeIfSmallRight: Weights, largeIfSmallWrong: Weights }),
+  /** From both answers' signs, once the large one is in: that each is right. */
+  after: z.object({ small: Weights, large: Weights }),
+});
+export type RoutingTable = z.infer<typeof RoutingTable>;
+
+/** `gain` escalates where the large tier is likeliest to help. `confidence` is MCCom's rule. */
+export const policyNames = ["gain", "confidence"] as const;
+export type PolicyName = (typeof policyNames)[number];
+
+export const defaultDial = 0.48;
+
+/** The switches after `table` are on by default. They exist so that an evaluation can show what each is worth. */
+export type Routing = {
+  policy: PolicyName;
+  /** The target share of requests that call the large tier, from 0 to 1. */
+  dial: number;
+  /** Without one, the `gain` policy is unfitted. */
+  table?: RoutingTable | undefined;
+  /** A rejection escalates the next request. */
+  behaviour?: boolean;
+  /** Drafts looked up in the file and the snippets. */
+  lookup?: boolean;
+  /** The small answer as the large tier's draft. */
+  handoff?: boolean;
+  secondSearch?: boolean;
+  /** Offering the sure start of a line whose whole is in doubt. */
+  sureStart?: boolean;
+  /** Without healing or retrieval, every request is as if its overrides said so. */
+  healing?: boolean;
+  retrieval?: boolean;
+};
+
+export const Candidate = z.object({
+  tier: z.enum(["small", "large"]),
+  text: z.string().describe("After clean-up, whether or not it was shown."),
+  signs: Signs,
+  chance: z.number().describe("The policy's estimate that it is right."),
+});
+export type Candidate = z.infer<typeof Candidate>;
+
+/** One case to fit a table on: the candidates of a request that was escalated, and the truth about each. */
+export type RoutingSample = Record<"small" | "large", { signs: Signs; right: boolean }>;
+
+export const RoutingStatus = z.object({
+  policy: z.enum(policyNames),
+  fitted: z.boolean().describe("Whether the policy has a table for this pair of models."),
+  dial: z.number(),
+  requests: z.int().describe("Those that needed a model."),
+  largeCalls: z.object({
+    wanted: z.int(),
+    made: z.int().describe("Includes warmUps."),
+    shed: z.int().describe("Wanted, but over the dial or with the tier not ready."),
+    warmUps: z.int(),
+  }),
+});
+export type RoutingStatus = z.infer<typeof RoutingStatus>;
