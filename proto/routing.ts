@@ -8,6 +8,15 @@ export type Signs = z.infer<typeof Signs>;
 export const Weights = z.record(z.string(), z.number());
 export type Weights = z.infer<typeof Weights>;
 
+export function chanceOf(weights: Weights, signs: Signs): number {
+  let logit = weights.bias ?? 0;
+  for (const [name, value] of Object.entries(signs)) logit += (weights[name] ?? 0) * value;
+  return 1 / (1 + Math.exp(-logit));
+}
+
+/** A sign that compares an answer with the other tier's, and so is known only once both are in. */
+export const isRivalSign = (name: string): boolean => name.startsWith("rival");
+
 export const routingTableVersion = 1;
 
 /** What `tandem eval` fits for one pair of models. */
@@ -17,10 +26,20 @@ export const RoutingTable = z.object({
   fittedOn: z.object({ cases: z.int(), repositories: z.array(z.string()) }),
   /** From the small answer's signs: that it is right, and that the large one will be, given either outcome. */
   before: z.object({ small: Weights, largeIfSmallRight: Weights, largeIfSmallWrong: Weights }),
-  /** From both answers' signs, once the large one is in: that each is right. */
-  after: z.object({ small: Weights, large: Weights }),
+  /** Once the large answer is in: that each is right. `largeAlone` is for when the small tier was not asked. */
+  after: z.object({ small: Weights, large: Weights, largeAlone: Weights }),
+  /** Evenly spaced quantiles of the gain, the least first. They set the cut-off until there is traffic. */
+  gains: z.array(z.number()).min(2),
 });
 export type RoutingTable = z.infer<typeof RoutingTable>;
+
+/** From the small answer's signs: the chance that it is right, and how much better the large tier's would be. */
+export function estimateGain(before: RoutingTable["before"], signs: Signs): { chance: number; gain: number } {
+  const chance = signs.empty ? 0 : chanceOf(before.small, signs);
+  const won = (1 - chance) * chanceOf(before.largeIfSmallWrong, signs);
+  const lost = chance * (1 - chanceOf(before.largeIfSmallRight, signs));
+  return { chance, gain: won - lost };
+}
 
 /** `gain` escalates where the large tier is likeliest to help. `confidence` is MCCom's rule. */
 export const policyNames = ["gain", "confidence"] as const;

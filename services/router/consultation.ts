@@ -1,10 +1,14 @@
-import type { Assembler, Context } from "#proto/assembler";
+import type { Assembler } from "#proto/assembler";
 import type { Clock } from "#proto/clock";
 import { limits } from "#proto/limits";
-import type { GenerateRequest, Pool } from "#proto/pool";
-import { type Answer, answerFrom, silence } from "./answer.ts";
-import type { Cascade } from "./cascade/cascade.ts";
-import { cleanUp } from "./cleanup/cleanup.ts";
+import type { Pool } from "#proto/pool";
+import { type Answer, silence } from "./answer.ts";
+import { show } from "./cascade/attempt.ts";
+import type { Cascade, Tiers } from "./cascade/cascade.ts";
+import { Inquiry } from "./cascade/inquiry.ts";
+import { Retrieval } from "./cascade/retrieval.ts";
+import { route } from "./cascade/route.ts";
+import { warmTiers } from "./cascade/warm-up.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
 import type { Question } from "./question.ts";
 import type { Syntax } from "./syntax/syntax.ts";
@@ -18,66 +22,48 @@ export type Services = {
   cascade: Cascade;
 };
 
-/** Plans a suggestion, gathers its context, asks the model and cleans up. */
+/** The room for snippets while no tier is ready to say. */
+const leastSnippetTokens = 64;
+
+/** Plans a suggestion, gathers its context, and asks one tier or the cascade. */
 export async function consultModel(
   services: Services,
   question: Question,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const { small, assembler, syntax, clock } = services;
   const { request, cursor, document } = question;
-  const { caller, path, repository, overrides = {} } = request;
   const manual = request.trigger === "manual";
-  const mustAnswer = manual || overrides.tier !== undefined || overrides.outputTokens !== undefined;
-  const plan = planSuggestion(cursor, { lines: request.lines ?? "auto", mustAnswer }, syntax);
+  const { tier, outputTokens } = request.overrides ?? {};
+  const forced = tier !== undefined || outputTokens !== undefined;
+  const plan = planSuggestion(
+    cursor,
+    { lines: request.lines ?? "auto", mustAnswer: manual || forced },
+    services.syntax,
+  );
   if (plan.kind === "skip") return silence(plan.reason);
 
-  const { prefix, suffix } = cursor;
-  const offered = request.snippets ?? [];
-  const assemble = (until: AbortSignal): Promise<Context> =>
-    assembler.assemble(
-      {
-        caller,
-        path,
-        repository,
-        prefix,
-        suffix,
-        snippets: offered,
-        language: cursor.language.id,
-        recentEdits: question.recentEdits,
-        retrieval: overrides.retrieval ?? true,
-        budgetTokens: 600,
-      },
-      until,
-    );
-  const pinned = question.keystroke && !manual && !request.overrides;
-  const context = await document.context.choose(pinned, () => assemble(signal));
-
+  const [small, large = { state: "off" }] = await Promise.all([
+    services.small.status(),
+    services.large?.status(),
+  ]);
+  const tiers: Tiers = { small, large };
   const allowedMs = request.deadlineMs ?? (manual ? limits.manualDeadlineMs : limits.typingDeadlineMs);
-  const generate: GenerateRequest = {
-    caller,
-    document: document.id,
-    path: path?.toWellFormed(),
-    repository: repository?.toWellFormed(),
-    lineComment: cursor.language.lineComment,
-    prefix,
-    suffix: plan.promptSuffix,
-    snippets: context.snippets,
-    stop: overrides.outputTokens ? { kind: "count", maxTokens: overrides.outputTokens } : plan.stop,
-    healing: overrides.healing ?? true,
-    drafts: overrides.drafts ?? true,
-    deadlineMs: Math.max(0, allowedMs - (clock.now() - question.arrivedMs)),
-    explain: request.explain ?? false,
-  };
-  const result = await small.generate(generate, signal);
-  if (result.kind === "refused") return { ...silence(result.reason), context };
+  const budgetTokens = (small.model ?? large.model)?.snippetTokens ?? leastSnippetTokens;
+  const retrieval = new Retrieval(services, question, { budgetTokens, allowedMs });
+  const context = await document.context.choose(question.keystroke && !manual, () =>
+    retrieval.assemble(signal),
+  );
 
-  if (!signal.aborted && offered.length + context.snippets.length > 0) {
-    const warmUp = { stop: { kind: "count", maxTokens: 0 }, deadlineMs: limits.manualDeadlineMs } as const;
-    document.context.refreshWhenIdle(assemble, ({ snippets }, until) =>
-      small.generate({ ...generate, ...warmUp, snippets }, until),
+  const inquiry = new Inquiry(services, question, { plan, context, allowedMs, signal });
+  const verdict =
+    forced || large.state === "off"
+      ? show(await inquiry.ask(tier ?? "small"), "only-tier")
+      : await route({ inquiry, retrieval, tiers, policy: services.cascade.policyFor(tiers) });
+  if (!signal.aborted && !forced) {
+    document.context.refreshWhenIdle(
+      (until) => retrieval.assemble(until),
+      ({ snippets }, until) => warmTiers(inquiry, snippets, until),
     );
   }
-  const text = overrides.outputTokens ? result.text : cleanUp({ ...result, cursor, plan }, syntax);
-  return answerFrom(result, text, context);
+  return inquiry.conclude(verdict);
 }

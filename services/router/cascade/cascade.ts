@@ -1,20 +1,69 @@
-import { defaultDial, type Routing, type RoutingStatus } from "#proto/routing";
+import type { TierStatus } from "#proto/pool";
+import { defaultDial, type Routing, type RoutingStatus, type RoutingTable } from "#proto/routing";
+import { Dial } from "./dial.ts";
+import { confidencePolicy } from "./policies/confidence.ts";
+import { fittedPolicy } from "./policies/fitted.ts";
+import type { Policy } from "./policies/policy.ts";
+import { unfittedPolicy } from "./policies/unfitted.ts";
+import { shippedTables } from "./tables/shipped.ts";
 
+export type Tiers = Record<"small" | "large", TierStatus>;
+
+/** What a router's requests share: the policy, the dial, and the account of large calls. */
 export class Cascade {
   readonly routing: Routing;
+  readonly dial: Dial;
+  readonly #calls = { wanted: 0, made: 0, shed: 0, warmUps: 0 };
+  #requests = 0;
+  /** Kept while a tier restarts. */
+  readonly #models: { small?: string | undefined; large?: string | undefined } = {};
 
   constructor(routing: Routing = { policy: "gain", dial: defaultDial }) {
     this.routing = routing;
+    this.dial = new Dial(routing.dial);
   }
 
-  status(): RoutingStatus {
-    const { policy, dial, table } = this.routing;
-    return {
-      policy,
-      dial,
-      fitted: !!table,
-      requests: 0,
-      largeCalls: { wanted: 0, made: 0, shed: 0, warmUps: 0 },
-    };
+  policyFor(tiers: Tiers): Policy {
+    const table = this.#tableFor(tiers);
+    if (this.routing.policy === "confidence") return confidencePolicy;
+    return table ? fittedPolicy(table) : unfittedPolicy;
   }
+
+  countRequest(): void {
+    this.#requests++;
+    this.dial.earn();
+  }
+
+  countCall(kind: "doubt" | "claimed" | "warm-up"): void {
+    this.#calls.made++;
+    this.#calls[kind === "warm-up" ? "warmUps" : "wanted"]++;
+    this.dial.spend(kind === "doubt" ? kind : "claimed");
+  }
+
+  countShed(): void {
+    this.#calls.wanted++;
+    this.#calls.shed++;
+  }
+
+  status(tiers?: Tiers): RoutingStatus {
+    const { policy, dial } = this.routing;
+    const fitted = policy === "gain" && this.#tableFor(tiers) !== undefined;
+    return { policy, fitted, dial, requests: this.#requests, largeCalls: { ...this.#calls } };
+  }
+
+  /** A table that the operator named is trusted, since a model may go by another name where it is served. */
+  #tableFor(tiers: Tiers | undefined): RoutingTable | undefined {
+    const models = this.#models;
+    models.small = tiers?.small.model?.name ?? models.small;
+    models.large = tiers?.large.model?.name ?? models.large;
+    return this.routing.table ?? findShippedTable(models);
+  }
+}
+
+export function findShippedTable(
+  models: Partial<Record<keyof Tiers, string | undefined>>,
+): RoutingTable | undefined {
+  return shippedTables.find(
+    (table) => table.models.small === models.small && table.models.large === models.large,
+  );
 }

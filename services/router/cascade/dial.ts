@@ -1,0 +1,51 @@
+const remembered = 512;
+/** Until there is traffic, urgencies are taken to be spread evenly, with the weight of this many requests. */
+const assumed = Array.from({ length: 32 }, (_, index) => (index + 0.5) / 32);
+/** A surplus or a debt of calls is evened out over about this many requests. */
+const horizon = 32;
+/** How many calls the large tier may be ahead of its share, or behind it. */
+const slack = 6;
+
+/**
+ * Keeps the large tier's calls at a share of the requests. Calls that are `claimed` come first, and the most
+ * urgent doubts get what is left. Urgencies run from 0, for a call that is not worth making, to 1.
+ */
+export class Dial {
+  readonly share: number;
+  readonly #urgencies: number[] = [];
+  #credit = 0;
+  #claimedShare = 0;
+
+  constructor(share: number) {
+    this.share = share;
+  }
+
+  /** Each request that needs a model earns its share of a call. */
+  earn(): void {
+    this.#credit = Math.min(slack, this.#credit + this.share);
+    this.#claimedShare -= this.#claimedShare / horizon;
+  }
+
+  canAfford(): boolean {
+    return this.share >= 1 || (this.share > 0 && this.#credit - 1 >= -slack);
+  }
+
+  /** Doubts more urgent than this are worth a call. */
+  cutOff(): number {
+    if (this.share >= 1) return -1;
+    const left = this.share > 0 ? this.share - this.#claimedShare + this.#credit / horizon : 0;
+    const sorted = [...assumed, ...this.#urgencies].sort((a, b) => b - a);
+    return left <= 0 ? 1 : (sorted[Math.floor(left * sorted.length)] ?? 0);
+  }
+
+  observe(urgency: number): void {
+    this.#urgencies.push(urgency);
+    if (this.#urgencies.length > remembered) this.#urgencies.shift();
+  }
+
+  /** A debt is bounded, so that a run of manual requests does not shut out the rest for long. */
+  spend(kind: "doubt" | "claimed"): void {
+    this.#credit = Math.max(-2 * slack, this.#credit - 1);
+    if (kind === "claimed") this.#claimedShare += 1 / horizon;
+  }
+}

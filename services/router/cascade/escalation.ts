@@ -1,0 +1,67 @@
+import type { TierStatus } from "#proto/pool";
+import { type Attempt, isFinished } from "./attempt.ts";
+import type { Extras, Inquiry } from "./inquiry.ts";
+import { largeCacheOf } from "./large-cache.ts";
+import { warmLarge } from "./warm-up.ts";
+
+export type Obstacle =
+  "large-loading" | "large-down" | "large-busy" | "large-late" | "large-cold" | "over-dial";
+
+export type Escalation =
+  | { kind: "answered"; attempt: Attempt }
+  /** `attempt` holds what a late call had finished. */
+  | { kind: "prevented"; obstacle: Obstacle; attempt?: Attempt };
+
+const sentences: Record<Obstacle, string> = {
+  "large-loading": "The large tier is still loading.",
+  "large-down": "The large tier is down.",
+  "large-busy": "The large tier's queue is full.",
+  "large-late": "The large tier did not answer in time.",
+  "large-cold": "The large tier is still reading this file, and would not have answered in time.",
+  "over-dial": "The large tier has had its share of calls.",
+};
+
+export function findOutage({ state }: TierStatus): Obstacle | undefined {
+  if (state === "ready") return undefined;
+  return state === "loading" ? "large-loading" : "large-down";
+}
+
+export function warnOf(inquiry: Inquiry, obstacle: Obstacle): void {
+  inquiry.warn(sentences[obstacle]);
+}
+
+/** Calls the large tier, unless that is bound to fail or is over the dial. The developer's own asking is never over it. */
+export async function escalate(
+  inquiry: Inquiry,
+  why: { cause: "doubt" | "rejected" | "needed"; tier: TierStatus },
+  extras: Extras,
+): Promise<Escalation> {
+  const { cascade } = inquiry.services;
+  const cache = largeCacheOf(inquiry.question.document);
+  const manual = inquiry.question.request.trigger === "manual";
+  const prevent = (obstacle: Obstacle): Escalation => {
+    cascade.countShed();
+    warnOf(inquiry, obstacle);
+    return { kind: "prevented", obstacle };
+  };
+
+  const outage = findOutage(why.tier);
+  if (outage) return prevent(outage);
+  if (!manual && !cascade.dial.canAfford()) return prevent("over-dial");
+  cache.wanted = true;
+  // Waiting out the deadline would only delay the small answer.
+  const readMs = why.tier.model ? cache.prefillMs(why.tier.model) : 0;
+  if (why.cause !== "needed" && readMs > (extras.deadlineMs ?? inquiry.leftMs)) {
+    if (!cache.warming) void warmLarge(inquiry, inquiry.snippets);
+    return prevent("large-cold");
+  }
+
+  cache.startCall();
+  cascade.countCall(why.cause === "doubt" ? "doubt" : "claimed");
+  const attempt = await inquiry.ask("large", extras);
+  if (isFinished(attempt) || attempt.finish === "cancelled") return { kind: "answered", attempt };
+  const obstacle =
+    attempt.finish === "deadline" ? "large-late" : attempt.finish === "busy" ? "large-busy" : "large-down";
+  warnOf(inquiry, obstacle);
+  return { kind: "prevented", obstacle, attempt };
+}

@@ -1,0 +1,143 @@
+import type { Context } from "#proto/assembler";
+import type { Snippet, Tier } from "#proto/completion";
+import type { GenerateRequest, GenerateResult } from "#proto/pool";
+import type { Signs } from "#proto/routing";
+import { type Answer, silence, type Verdict } from "../answer.ts";
+import { cleanUp } from "../cleanup/cleanup.ts";
+import type { Plan } from "../cleanup/plan.ts";
+import type { Services } from "../consultation.ts";
+import type { Question } from "../question.ts";
+import type { Attempt } from "./attempt.ts";
+import { largeCacheOf } from "./large-cache.ts";
+import { readSigns } from "./signs.ts";
+import { withinTime } from "./time-limit.ts";
+
+export type Extras = Partial<Pick<GenerateRequest, "giveUp" | "handoff" | "lateSnippets" | "deadlineMs">>;
+
+/** Enough of the prefix for a pool to find the place again. */
+const leadChars = 200;
+/** A pool keeps its own deadline. The router steps in when it has missed it by this much. */
+const overdueMs = 50;
+
+/** The model calls of one request, and the record of them that its reply carries. */
+export class Inquiry {
+  readonly services: Services;
+  readonly question: Question;
+  readonly plan: Plan;
+  readonly signal: AbortSignal;
+  /** Those that the prompts start with. */
+  readonly snippets: Snippet[];
+  readonly #dueMs: number;
+  readonly #record: Answer;
+
+  constructor(
+    services: Services,
+    question: Question,
+    setting: { plan: Plan; context: Context; allowedMs: number; signal: AbortSignal },
+  ) {
+    this.services = services;
+    this.question = question;
+    this.plan = setting.plan;
+    this.signal = setting.signal;
+    this.#dueMs = question.arrivedMs + setting.allowedMs;
+    this.#record = { ...silence(""), context: setting.context };
+    this.snippets = setting.context.snippets;
+    if (setting.context.indexProblem) this.warn(setting.context.indexProblem);
+  }
+
+  get leftMs(): number {
+    return Math.max(0, this.#dueMs - this.services.clock.now());
+  }
+
+  requestWith(extras: Partial<GenerateRequest>): GenerateRequest {
+    const { request, cursor, document } = this.question;
+    const { routing } = this.services.cascade;
+    const { outputTokens, healing, drafts } = request.overrides ?? {};
+    return {
+      caller: request.caller,
+      document: document.id,
+      path: request.path?.toWellFormed(),
+      repository: request.repository?.toWellFormed(),
+      lineComment: cursor.language.lineComment,
+      prefix: cursor.prefix,
+      suffix: this.plan.promptSuffix,
+      snippets: this.snippets,
+      stop: outputTokens ? { kind: "count", maxTokens: outputTokens } : this.plan.stop,
+      healing: healing ?? routing.healing ?? true,
+      drafts: drafts ?? routing.lookup ?? true,
+      deadlineMs: this.leftMs,
+      explain: request.explain ?? false,
+      ...extras,
+    };
+  }
+
+  async ask(tier: Tier, extras: Extras = {}): Promise<Attempt> {
+    const { request, cursor, refused, document } = this.question;
+    const unanswered = { tier, output: "", text: "", scores: [], refused: false };
+    const result = await this.#generate(tier, this.requestWith(extras));
+    if (result.kind === "refused") return { ...unanswered, finish: result.reason };
+
+    const { text: output, scores, call, explanation, lateSnippetsUsed = 0 } = result;
+    const record = this.#record;
+    record.calls.push(call);
+    if (explanation) record.prompts.push(explanation);
+    if (output !== "") record.output = { lead: cursor.prefix.slice(-leadChars), text: output, scores };
+    const late = extras.lateSnippets?.slice(0, lateSnippetsUsed) ?? [];
+    record.context = { ...record.context, snippets: [...record.context.snippets, ...late] };
+    if (tier === "small") largeCacheOf(document).followSmall(call);
+
+    const finish = result.finish === "cancelled" && !this.signal.aborted ? "deadline" : result.finish;
+    const text = request.overrides?.outputTokens
+      ? output
+      : cleanUp({ ...result, cursor, plan: this.plan }, this.services.syntax);
+    const wasRefused = text !== "" && refused.some((each) => each.trim() === text.trim());
+    return { tier, output, scores, finish, text: wasRefused ? "" : text, refused: wasRefused };
+  }
+
+  signsOf(attempt: Attempt): Signs {
+    const { snippets } = this.#record.context;
+    return readSigns(attempt, {
+      cursor: this.question.cursor,
+      site: this.plan.site,
+      syntax: this.services.syntax,
+      snippets,
+    });
+  }
+
+  note({ tier, text }: Attempt, signs: Signs, chance: number): void {
+    const others = this.#record.candidates.filter((candidate) => candidate.tier !== tier);
+    this.#record.candidates = [...others, { tier, text, signs, chance }];
+  }
+
+  warn(sentence: string): void {
+    this.#record.warnings = [...new Set([...(this.#record.warnings ?? []), sentence])];
+  }
+
+  conclude(verdict: Verdict): Answer {
+    return { ...this.#record, ...verdict };
+  }
+
+  async #generate(tier: Tier, request: GenerateRequest): Promise<GenerateResult> {
+    const { clock, [tier]: pool } = this.services;
+    if (!pool) return { kind: "refused", reason: "unavailable" };
+    const limit = { clock, ms: request.deadlineMs + overdueMs, signal: this.signal };
+    const outcome = await withinTime(limit, (until) => pool.generate(request, until));
+    if (outcome.kind === "done") return outcome.value;
+    if (outcome.kind === "late") return unheard(tier);
+    this.warn(`The ${tier} tier failed: ${outcome.message}`);
+    return { kind: "refused", reason: "unavailable" };
+  }
+}
+
+/** A call that was made, and never came back to say what it did. */
+function unheard(tier: Tier): GenerateResult {
+  const tokens = {
+    promptTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    draftTokens: 0,
+    acceptedDraftTokens: 0,
+  };
+  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
+  return { kind: "generated", text: "", finish: "cancelled", scores: [], sawSuffix: false, call };
+}

@@ -1,0 +1,3 @@
+import type { RoutingTable } from "#proto/routing";
+
+export const shippedTables: readonly RoutingTable[] = [];
