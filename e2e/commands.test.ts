@@ -6,7 +6,7 @@ import { checkout, modelsDir, scratchFolder } from "./testing/folders.ts";
 import { occupyPort } from "./testing/ports.ts";
 import { tinyModelPath } from "./testing/tiny.ts";
 
-beforeAll(tinyModelPath);
+beforeAll(() => outputOf(["models", "pull", "tiny"]));
 
 const statesOf = (json: string): Record<string, string> =>
   Object.fromEntries(JSON.parse(json).checks.map(({ name, state }: Record<string, string>) => [name, state]));
@@ -27,14 +27,18 @@ test.each(["serve", "complete", "models", "models pull", "models remove", "docto
 
 test("complete prints the suggestion alone", async () => {
   const cwd = scratchFolder({ "add.js": "function add(a, b) {\n  ret\n}\n" });
-  expect(await outputOf(["complete", "add.js:2:6", "--preset", "tiny"], { cwd })).toBe("urn a + b;\n");
+  expect(await outputOf(["complete", "add.js:2:6", "--preset", "tiny", "--large", "none"], { cwd })).toBe(
+    "urn a + b;\n",
+  );
 });
 
 test("complete reads UTF-16 with CRLF, and counts columns in characters", async () => {
   const text = '\ufeffprice = 2\r\nprint("总价 𐐀", pri)\r\n';
   const cwd = scratchFolder({ "price.py": Buffer.from(text, "utf16le") });
   const reply = JSON.parse(
-    await outputOf(["complete", "price.py:2:18", "--preset", "tiny", "--explain"], { cwd }),
+    await outputOf(["complete", "price.py:2:18", "--preset", "tiny", "--large", "none", "--explain"], {
+      cwd,
+    }),
   );
   const [prompt] = reply.explanation.prompts;
   expect(prompt.text + prompt.healed).toMatch(/price = 2\nprint\("总价 𐐀", pri$/);
@@ -71,7 +75,9 @@ test("doctor tries a real completion", async () => {
     libraries: "ok",
     port: "ok",
     model: "ok",
+    "large-model": "ok",
     completion: "ok",
+    "large-completion": "ok",
   });
 });
 

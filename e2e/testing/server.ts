@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CompletionReply, CompletionRequest } from "#proto/completion";
 import type { Status } from "#proto/router";
 import { type Launch, launch, type Outcome, type Running } from "./command.ts";
@@ -45,7 +46,23 @@ export async function awaitServer(running: Running): Promise<Server> {
   };
 }
 
-/** The built server on a free port, with the `tiny` model unless the flags name another. */
+/** The built server on a free port, with `tiny`'s small model alone unless the flags say otherwise. */
 export function startServer(flags: string[] = [], options?: Launch): Promise<Server> {
-  return awaitServer(launch(["serve", "--preset", "tiny", "--port", "0", ...flags], options));
+  return awaitServer(
+    launch(["serve", "--preset", "tiny", "--large", "none", "--port", "0", ...flags], options),
+  );
+}
+
+/** The built server with both of `tiny`'s tiers, once the large one is ready too. */
+export async function startCascade(flags: string[] = [], options?: Launch): Promise<Server> {
+  const server = await awaitServer(launch(["serve", "--preset", "tiny", "--port", "0", ...flags], options));
+  for (;;) {
+    const { state, problem } = (await server.status()).tiers.large;
+    if (state === "ready") return server;
+    if (state !== "loading") {
+      await server.stop();
+      throw new Error(`The large tier is ${state}: ${problem}`);
+    }
+    await sleep(100);
+  }
 }

@@ -2,8 +2,10 @@ import { outputOf } from "./command.ts";
 
 let pulled: Promise<string> | undefined;
 
-/** The GGUF file of the `tiny` preset. The first call on a machine downloads and converts it. */
+/** The GGUF file of `tiny`'s small model. The first call on a machine downloads and converts it. */
 export function tinyModelPath(): Promise<string> {
-  pulled ??= outputOf(["models", "pull", "tiny", "--json"]).then((json) => JSON.parse(json).path);
+  pulled ??= outputOf(["models", "pull", "tiny", "--large", "none", "--json"]).then(
+    (json) => JSON.parse(json).path,
+  );
   return pulled;
 }

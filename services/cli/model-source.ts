@@ -1,14 +1,15 @@
 import { detectGpu } from "#services/pool/libraries/gpu";
 import { measureMachine } from "#services/pool/machine/resources";
 import type { Machine } from "#services/pool/models/presets";
-import { obtainSmallModel } from "#services/pool/models/selection";
+import { chooseLargeSpec, obtainSmallModel } from "#services/pool/models/selection";
+import { resolveSpec } from "#services/pool/models/spec";
 import { type LocalModel, type ModelStore, openModelStore } from "#services/pool/models/store";
 import type { Settings } from "./settings/table.ts";
 import { say } from "./terminal/output.ts";
 import { showProgress } from "./terminal/progress.ts";
 
-export function openStore({ modelsDir, hubUrl, hubToken }: Settings): ModelStore {
-  return openModelStore({ directory: modelsDir, hubUrl, hubToken, onProgress: showProgress() });
+export function openStore({ modelsDir, hubUrl, hubToken }: Settings, background = false): ModelStore {
+  return openModelStore({ directory: modelsDir, hubUrl, hubToken, background, onProgress: showProgress() });
 }
 
 /** What a preset is chosen by. A GPU that may not be used does not count. */
@@ -17,9 +18,22 @@ export async function surveyMachine({ device }: Settings): Promise<Machine> {
   return { ...measureMachine(), gpuMemoryMb: gpu?.memoryMb };
 }
 
-/** The small tier's model, fetched if need be. */
-export async function obtainModel(settings: Settings, signal: AbortSignal): Promise<LocalModel> {
-  const { preset, small } = settings;
+/** Known before any download: every preset that the machine may fall back to has a large model too. */
+export function wantsLarge({ small, large, preset }: Settings): boolean {
+  return chooseLargeSpec(large, small === undefined ? "tiny" : preset) !== undefined;
+}
+
+/** The small tier's model, fetched if need be, and the name of the large one, which may take much longer. */
+export async function obtainModels(
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<{ small: LocalModel; largeSpec: string | undefined }> {
+  const { preset, small, large } = settings;
+  const store = openStore(settings);
+  // A mistake in the large model's name is found now, and not behind a server that has already started.
+  const named = chooseLargeSpec(large, undefined);
+  if (named && (await resolveSpec(named)).kind === "gguf") await store.ensure(named, signal);
   const machine = await surveyMachine(settings);
-  return obtainSmallModel({ store: openStore(settings), preset, small, machine, say }, signal);
+  const selected = await obtainSmallModel({ store, preset, small, machine, say }, signal);
+  return { small: selected.model, largeSpec: chooseLargeSpec(large, selected.preset) };
 }

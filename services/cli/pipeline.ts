@@ -1,46 +1,82 @@
-import { join } from "node:path";
-import type { ModelFacts } from "#proto/pool";
+import { statSync } from "node:fs";
+import { TandemError } from "#proto/errors";
+import type { RoutingTable } from "#proto/routing";
 import { createAssembler } from "#services/assembler/assembler";
-import { locateLibraries } from "#services/pool/libraries/locate";
-import { startPool } from "#services/pool/process/supervisor";
+import { type Indexer, startIndexer } from "#services/indexer/indexer";
 import { createRouter, type LocalRouter } from "#services/router/router";
-import { obtainModel } from "./model-source.ts";
+import { readRouting } from "./routing-table.ts";
 import type { Settings } from "./settings/table.ts";
-import { say } from "./terminal/output.ts";
-import { showProgress } from "./terminal/progress.ts";
+import { say, warn } from "./terminal/output.ts";
+import { startTiers, type Tiers } from "./tiers.ts";
 
-export type Pipeline = { router: LocalRouter; close(): Promise<void> };
+export type Pipeline = {
+  router: LocalRouter;
+  largeSettled: Promise<void>;
+  /** Resolves once neither the large tier nor the index has more to wait for. */
+  settled(): Promise<void>;
+  close(): Promise<void>;
+};
 
-/** Hands the services to each other in one process. Resolves once the small tier can complete. */
-export async function startPipeline(settings: Settings, signal: AbortSignal): Promise<Pipeline> {
-  const { device, registryUrl, threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens } =
-    settings;
-  // Libraries come first: a missing GPU should not be found after a download of gigabytes.
-  const directory = join(settings.dataDir, "libraries");
-  const libraryDirs = await locateLibraries(
-    { device, directory, registryUrl, onProgress: showProgress(), say },
-    signal,
-  );
-  const model = await obtainModel(settings, signal);
-  signal.throwIfAborted();
-
-  const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
-  const small = await startPool(
-    { tier: "small", model, libraryDirs, device, environment: process.env, ...tuning },
-    say,
-    signal,
-  );
-  const router = createRouter({ small, assembler: createAssembler() });
-  const close = async (): Promise<void> => {
-    router.close();
-    await small.close();
-  };
-  if (signal.aborted) await close();
-  signal.throwIfAborted();
-  return { router, close };
+export function checkRepositories(directories: readonly string[]): void {
+  for (const directory of directories) {
+    let problem = "it is not a folder";
+    try {
+      if (statSync(directory).isDirectory()) continue;
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      problem = code === "ENOENT" || code === "ENOTDIR" ? "there is no such folder" : message;
+    }
+    throw new TandemError("invalid-setting", `Cannot index the repository ${directory}: ${problem}.`);
+  }
 }
 
-export function describeModel({ name, device, threads, promptTokens, family }: ModelFacts): string {
-  const format = family === "none" ? "no fill-in-the-middle markers" : `${family} format`;
-  return `${name} (${format}) on ${device}, with ${threads} ${threads === 1 ? "thread" : "threads"} and prompts of up to ${promptTokens} tokens`;
+/** Only a warning, because the same weights may be served under another file name. */
+async function comparePair({ models }: RoutingTable, tiers: Tiers): Promise<void> {
+  await tiers.largeSettled;
+  const [small, large] = [(await tiers.small.status()).model, (await tiers.large?.status())?.model];
+  if (!small || !large || (small.name === models.small && large.name === models.large)) return;
+  warn(
+    `The routing table was fitted for ${models.small} and ${models.large}, not ${small.name} and ${large.name}.`,
+  );
+}
+
+/** Hands the services to each other in one process. Resolves once the small tier can complete. */
+export async function startPipeline(
+  settings: Settings,
+  indexing: "watch" | "once" | "off",
+  signal: AbortSignal,
+): Promise<Pipeline> {
+  const { dataDir, repo: directories, exclude } = settings;
+  const routing = readRouting(settings);
+  if (indexing !== "off") checkRepositories(directories);
+  const tiers = await startTiers(settings, signal);
+  let indexes: Indexer | undefined;
+  const closeServices = async (): Promise<void> =>
+    void (await Promise.all([indexes?.close(), tiers.close()]));
+  try {
+    // After the small tier has measured its speed, which sizes every prompt.
+    if (indexing !== "off")
+      indexes = await startIndexer(
+        { dataDir, directories, exclude, watch: indexing === "watch" },
+        say,
+        signal,
+      );
+    signal.throwIfAborted();
+  } catch (error) {
+    await closeServices();
+    throw error;
+  }
+
+  const { small, large, largeSettled } = tiers;
+  if (routing.table) void comparePair(routing.table, tiers);
+  const router = createRouter({ small, large, assembler: createAssembler({ indexes }), indexes, routing });
+  return {
+    router,
+    largeSettled,
+    settled: async () => void (await Promise.all([largeSettled, indexes?.settled()])),
+    close() {
+      router.close();
+      return closeServices();
+    },
+  };
 }

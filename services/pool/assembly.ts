@@ -5,6 +5,7 @@ import { passMs } from "./drafts/pass-costs.ts";
 import type { Engine } from "./engines/engine.ts";
 import type { PoolOptions } from "./options.ts";
 import { createGenerate } from "./pool.ts";
+import { snippetBudget } from "./prompt/document-prompt.ts";
 import { chooseTemplate } from "./prompt/template.ts";
 import { Tokenizer } from "./prompt/tokenizer.ts";
 import { keptLogitsBytes } from "./scheduling/kept-logits.ts";
@@ -14,7 +15,7 @@ import { chunkTokens, promptBudget } from "./sizing.ts";
 
 export type AssemblyOptions = Pick<
   PoolOptions,
-  "tier" | "layout" | "family" | "fimTokens" | "promptTokens" | "queueLength"
+  "tier" | "layout" | "family" | "fimTokens" | "promptTokens" | "matchPromptTokens" | "queueLength"
 > & {
   parkingBytes: number;
   now(): number;
@@ -22,7 +23,10 @@ export type AssemblyOptions = Pick<
 };
 
 export type AssembledPool = Pick<Pool, "generate"> & {
-  facts: Pick<ModelFacts, "family" | "promptTokens" | "slots" | "prefillTokensPerSecond" | "stepMs">;
+  facts: Pick<
+    ModelFacts,
+    "family" | "promptTokens" | "snippetTokens" | "slots" | "prefillTokensPerSecond" | "stepMs"
+  >;
 };
 
 const defaultQueueLength = 64;
@@ -33,7 +37,9 @@ export async function assemblePool(engine: Engine, options: AssemblyOptions): Pr
   const template = chooseTemplate(engine.vocabulary, options);
   const tokenizer = new Tokenizer(engine.vocabulary, Object.values(template.markers).flat());
   const { prefillTokensPerSecond, passCosts } = await measureSpeed(engine, now);
-  const budget = options.promptTokens ?? promptBudget(prefillTokensPerSecond, engine.slotTokens);
+  const budget =
+    options.promptTokens ??
+    promptBudget(prefillTokensPerSecond, engine.slotTokens, options.matchPromptTokens);
   const scheduler = new Scheduler({
     engine,
     slots: new Slots(engine, options.parkingBytes - engine.slots * keptLogitsBytes(tokenizer.pieces.length)),
@@ -49,6 +55,7 @@ export async function assemblePool(engine: Engine, options: AssemblyOptions): Pr
     facts: {
       family: template.name,
       promptTokens: budget,
+      snippetTokens: snippetBudget(budget),
       slots: engine.slots,
       prefillTokensPerSecond: Math.round(prefillTokensPerSecond),
       stepMs: Number(passMs(passCosts, 1).toFixed(1)),

@@ -25,7 +25,11 @@ export type PoolOptions = {
   threads?: number | undefined;
   /** For the KV caches of all documents, live and parked. */
   cacheMb?: number | undefined;
+  /** How many tiers divide a given `cacheMb`. */
+  tiers?: number | undefined;
   promptTokens?: number | undefined;
+  /** The small tier's budget. A large model that saw less of the file would lose to it. */
+  matchPromptTokens?: number | undefined;
   /** Requests that may wait for a slot. */
   queueLength?: number | undefined;
   /** `anchored` puts recent typing after the middle marker; `plain` is the order that models were trained on. */

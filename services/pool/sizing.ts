@@ -7,6 +7,8 @@ export const megabyte = 2 ** 20;
 const promptTokens = { least: 256, most: 2900 };
 /** Half a keystroke's default deadline: prefill slows down as the prompt grows, and the answer needs time too. */
 const coldPrefillMs = limits.typingDeadlineMs / 2;
+/** The large tier may spend longer on a cold prompt: a manual request waits for it, and other requests warm it. */
+const matchedPrefillMs = (2 * limits.manualDeadlineMs) / 3;
 /** Cancellation and other documents wait for at most one chunk. */
 const chunkMs = 200;
 /** libllama rounds a slot up to a multiple of this. */
@@ -22,20 +24,22 @@ export type CachePlan = { cacheMb: number; slots: number; slotTokens: number; pa
 
 export function planCache(
   model: { cacheBytesPerToken: number; trainedTokens: number; gpu: boolean; freeBytes: number },
-  options: Pick<PoolOptions, "cacheMb" | "promptTokens">,
+  options: Pick<PoolOptions, "cacheMb" | "tiers" | "promptTokens" | "matchPromptTokens">,
 ): CachePlan {
   const usual = model.gpu ? defaults.gpu : defaults.cpu;
   // Only the slots' share is on the GPU, which leaves the rest of its free memory for computing.
   const freeMb = model.gpu ? Math.floor(model.freeBytes / megabyte) : Number.POSITIVE_INFINITY;
-  const cacheMb = options.cacheMb ?? Math.min(usual.cacheMb, freeMb);
+  const { tiers = 1 } = options;
+  const cacheMb = options.cacheMb === undefined ? Math.min(usual.cacheMb, freeMb) : options.cacheMb / tiers;
   const cacheTokens = (cacheMb * megabyte) / model.cacheBytesPerToken;
   const toSlot = (prompt: number): number => Math.ceil((prompt + limits.outputTokens) / slotStep) * slotStep;
   const needed = toSlot(options.promptTokens ?? promptTokens.least);
   if (needed > cacheTokens) {
     const neededMb = Math.ceil((needed * model.cacheBytesPerToken) / megabyte);
+    const given = options.cacheMb && tiers > 1 ? `${options.cacheMb}, or ${cacheMb} a tier` : cacheMb;
     throw new TandemError(
       "invalid-setting",
-      `cacheMb is ${cacheMb}, but one document needs ${neededMb} MB with this model. Raise it, or lower promptTokens.`,
+      `cacheMb is ${given}, but one document needs ${neededMb} MB with this model. Raise it, or lower promptTokens.`,
     );
   }
   if (options.promptTokens && options.promptTokens + limits.outputTokens > model.trainedTokens) {
@@ -45,15 +49,20 @@ export function planCache(
     );
   }
   const fitting = Math.floor(Math.min(cacheTokens, model.trainedTokens) / slotStep) * slotStep;
-  const slotTokens = clamp(toSlot(options.promptTokens ?? promptTokens.most), needed, fitting);
+  const slotTokens = clamp(
+    toSlot(options.promptTokens ?? options.matchPromptTokens ?? promptTokens.most),
+    needed,
+    fitting,
+  );
   const slots = clamp(Math.floor((slotShare * cacheTokens) / slotTokens), 1, usual.slots);
   const parkingBytes = cacheMb * megabyte - slots * slotTokens * model.cacheBytesPerToken;
   return { cacheMb, slots, slotTokens, parkingBytes };
 }
 
 /** In steps of 64, so that the noise of a measurement seldom changes it. */
-export function promptBudget(prefillTokensPerSecond: number, slotTokens: number): number {
-  const affordable = Math.round((prefillTokensPerSecond * coldPrefillMs) / 1000 / 64) * 64;
+export function promptBudget(prefillTokensPerSecond: number, slotTokens: number, match?: number): number {
+  const readIn = (ms: number): number => Math.round((prefillTokensPerSecond * ms) / 1000 / 64) * 64;
+  const affordable = match === undefined ? readIn(coldPrefillMs) : Math.min(match, readIn(matchedPrefillMs));
   return clamp(affordable, promptTokens.least, Math.min(promptTokens.most, slotTokens - limits.outputTokens));
 }
 

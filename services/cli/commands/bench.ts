@@ -1,6 +1,7 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { access, constants, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { devNull } from "node:os";
+import { devNull, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Command, InvalidArgumentError } from "commander";
@@ -14,7 +15,12 @@ import {
   tandemPromptTokens,
 } from "#services/planner/bench/setup";
 import { manifest } from "../manifest.ts";
-import { addSettingFlags, modelSettingNames, type SettingFlags } from "../settings/flags.ts";
+import {
+  addSettingFlags,
+  cascadeSettingNames,
+  modelSettingNames,
+  type SettingFlags,
+} from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
 import { type Settings, variableOf } from "../settings/table.ts";
 import { integer, type Kind, oneOf } from "../settings/values.ts";
@@ -42,6 +48,16 @@ function variablesOf(settings: Partial<Settings>): Record<string, string> {
   return Object.fromEntries(given.map(([name, value]) => [variableOf(name), String(value)]));
 }
 
+/** A data folder with the user's GPU libraries, and none of the repositories that they have registered. */
+function emptyDataDir({ dataDir }: Settings): string {
+  const folder = mkdtempSync(join(tmpdir(), "tandem-bench-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const libraries = join(dataDir, "libraries");
+  mkdirSync(libraries, { recursive: true });
+  symlinkSync(libraries, join(folder, "libraries"), "junction");
+  return folder;
+}
+
 /** The server is given every setting, and no config file, so that a scenario can also unset one. */
 function launchTandem(settings: Settings, markers: Markers): Launch {
   const changes: Record<Markers, Partial<Settings>> = {
@@ -58,7 +74,8 @@ function launchTandem(settings: Settings, markers: Markers): Launch {
 }
 
 async function bench(flags: BenchFlags, signal: AbortSignal): Promise<void> {
-  const settings = loadSettings(flags);
+  // One model races one model, on the same context.
+  const settings = { ...loadSettings(flags), large: "none", repo: [], exclude: [], routingTable: undefined };
   settings.promptTokens ??= tandemPromptTokens;
   if (flags.out) {
     await access(dirname(resolve(flags.out)), constants.W_OK).catch((cause: Error) => {
@@ -76,9 +93,16 @@ async function bench(flags: BenchFlags, signal: AbortSignal): Promise<void> {
     sources: flags.source ?? defaultSources(),
     llamaArgs: flags.llamaArgs.split(/\s+/).filter(Boolean),
     async prepareModel() {
-      const { obtainModel } = await import("../model-source.ts");
-      const { path } = await obtainModel(settings, signal);
-      const served = { ...settings, preset: undefined, small: path, host: "127.0.0.1", port: 0 };
+      const { obtainModels } = await import("../model-source.ts");
+      const { path } = (await obtainModels(settings, signal)).small;
+      const served = {
+        ...settings,
+        preset: undefined,
+        small: path,
+        host: "127.0.0.1",
+        port: 0,
+        dataDir: emptyDataDir(settings),
+      };
       return { modelPath: path, launchTandem: (markers) => launchTandem(served, markers) };
     },
     indexTokens: (pieces) => new TokenIndex(pieces),
@@ -120,7 +144,8 @@ export function addBenchCommand(program: Command): void {
     .option("--llama-args <text>", "Its options, besides the model, threads and address", defaultLlamaArgs)
     .option("--json", "Print the report as JSON, with every request")
     .option("--out <file>", "Also write the report there, as JSON if the name ends in .json");
-  addSettingFlags(command, modelSettingNames).action((flags: BenchFlags) =>
-    interruptibly((signal) => bench(flags, signal)),
-  );
+  addSettingFlags(
+    command,
+    modelSettingNames.filter((name) => !cascadeSettingNames.includes(name)),
+  ).action((flags: BenchFlags) => interruptibly((signal) => bench(flags, signal)));
 }

@@ -23,8 +23,10 @@ async function suggest(location: string, flags: Flags, signal: AbortSignal): Pro
 
   const path = relative(".", file).split(sep).join("/");
   const request = { ...splitAtCursor(text, position), path, language, lines, explain };
-  const { completeOnce } = await import("../one-shot.ts");
-  return (await completeOnce(settings, request, signal)).reply;
+  const { completePatiently } = await import("../one-shot.ts");
+  const { startPipeline } = await import("../pipeline.ts");
+  const pipeline = await startPipeline(settings, "once", signal);
+  return completePatiently(pipeline, request, signal).finally(pipeline.close);
 }
 
 export function addCompleteCommand(program: Command): void {

@@ -12,7 +12,7 @@ async function doctor(flags: SettingFlags & { json?: boolean }, signal: AbortSig
   for await (const finding of examine(settings, signal)) {
     signal.throwIfAborted();
     checks.push(finding);
-    if (!flags.json) print(`${finding.state.padEnd(8)}${finding.name.padEnd(11)}${finding.detail}`);
+    if (!flags.json) print(`${finding.state.padEnd(8)}${finding.name.padEnd(18)}${finding.detail}`);
   }
   const failed = checks.filter(({ state }) => state === "failed").map(({ name }) => name);
   if (flags.json) printJson({ ok: failed.length === 0, checks });

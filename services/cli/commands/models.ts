@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { presetNames, presets } from "#services/pool/models/presets";
+import { TandemError } from "#proto/errors";
+import { type PresetName, presetNames, presets } from "#services/pool/models/presets";
 import { formatBytes } from "#services/pool/models/progress";
 import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
@@ -9,18 +10,16 @@ import { formatColumns, print, printJson } from "../terminal/output.ts";
 
 type Flags = SettingFlags & { json?: boolean };
 
-function specOf(name: string): string {
-  const preset = presetNames.find((known) => known === name);
-  return preset ? presets[preset].small : name;
-}
+const presetNamed = (name?: string): PresetName | undefined => presetNames.find((known) => known === name);
 
 async function list(flags: Flags): Promise<void> {
   const settings = loadSettings(flags);
   const { openStore } = await import("../model-source.ts");
   const models = await openStore(settings).list();
   const choices = presetNames.map((name) => {
-    const { small, description } = presets[name];
-    return { name, small, description, stored: models.some(({ source }) => source === small) };
+    const { small, large, description } = presets[name];
+    const stored = [small, large].every((spec) => models.some(({ source }) => source === spec));
+    return { name, small, large, description, stored };
   });
   if (flags.json) return printJson({ directory: settings.modelsDir, models, presets: choices });
 
@@ -29,25 +28,45 @@ async function list(flags: Flags): Promise<void> {
   print(rows.length > 0 ? formatColumns(rows) : '  None yet. "tandem models pull" fetches one.');
   print("\nPresets:");
   print(
-    formatColumns(choices.map(({ name, description, small }) => ["", name, `for ${description}`, small])),
+    formatColumns(
+      choices.flatMap(({ name, description, small, large }) => [
+        ["", name, `for ${description}`, `small ${small}`],
+        ["", "", "", `large ${large}`],
+      ]),
+    ),
   );
 }
 
 async function pull(name: string | undefined, flags: Flags, signal: AbortSignal): Promise<void> {
-  const settings = loadSettings(flags);
-  const { obtainModel, openStore } = await import("../model-source.ts");
-  const model =
-    name === undefined
-      ? await obtainModel(settings, signal)
-      : await openStore(settings).ensure(specOf(name), signal);
-  if (flags.json) printJson(model);
-  else print(`${model.name} (${formatBytes(model.bytes)}) is at ${model.path}`);
+  const given = loadSettings(flags);
+  const preset = presetNamed(name);
+  const named = preset
+    ? { preset, small: undefined, large: flags.large === undefined ? undefined : given.large }
+    : { small: name, large: "none" };
+  const settings = name === undefined ? given : { ...given, ...named };
+  const { obtainModels, openStore } = await import("../model-source.ts");
+  const { small, largeSpec } = await obtainModels(settings, signal);
+  const large = largeSpec === undefined ? undefined : await openStore(settings).ensure(largeSpec, signal);
+  if (flags.json) return printJson({ ...small, large });
+  for (const model of large ? [small, large] : [small])
+    print(`${model.name} (${formatBytes(model.bytes)}) is at ${model.path}`);
 }
 
 async function remove(name: string, flags: Flags): Promise<void> {
   const settings = loadSettings(flags);
   const { openStore } = await import("../model-source.ts");
-  await openStore(settings).remove(specOf(name));
+  const preset = presetNamed(name);
+  const specs = preset ? [presets[preset].small, presets[preset].large] : [name];
+  const missing: TandemError[] = [];
+  for (const spec of specs) {
+    await openStore(settings)
+      .remove(spec)
+      .catch((error) => {
+        if (!(error instanceof TandemError) || error.code !== "model-missing") throw error;
+        missing.push(error);
+      });
+  }
+  if (missing.length === specs.length) throw missing[0];
   if (flags.json) printJson({ removed: name });
   else print(`Removed ${name}.`);
 }

@@ -1,14 +1,19 @@
+import type { Tier } from "#proto/completion";
 import { surveyGpu } from "#services/pool/libraries/gpu";
 import { thisHost } from "#services/pool/libraries/host";
 import { installedLibraries } from "#services/pool/libraries/packages";
 import { cpuQuota, readSystemFile } from "#services/pool/machine/cgroup";
 import { manifest } from "../manifest.ts";
 import { surveyMachine } from "../model-source.ts";
+import { checkRepositories, type Pipeline, startPipeline } from "../pipeline.ts";
+import { readRouting } from "../routing-table.ts";
 import type { Settings } from "../settings/table.ts";
-import { check, type Finding } from "./finding.ts";
+import { check, type Finding, type Verdict } from "./finding.ts";
 import { judgeCores, judgeDisk, judgeGpu, judgeMemory, judgeNode } from "./machine.ts";
 import { judgeModel, judgeTrial } from "./model.ts";
 import { judgePort } from "./port.ts";
+
+type Found = Finding & { stored?: string };
 
 /** Everything that `serve` depends on, the slowest check last. It fetches no model. */
 export async function* examine(settings: Settings, signal: AbortSignal): AsyncGenerator<Finding> {
@@ -20,14 +25,46 @@ export async function* examine(settings: Settings, signal: AbortSignal): AsyncGe
   yield check("libraries", () => ({ state: "ok", detail: installedLibraries(thisHost.platform) }));
   yield check("port", () => judgePort(settings.host, settings.port));
 
-  const { stored, ...model }: Finding & { stored?: string } = await check("model", () =>
-    judgeModel(settings, machine),
+  yield check("settings", () => judgeSettings(settings));
+
+  const { stored: small, ...model }: Found = await check("model", () =>
+    judgeModel("small", settings, machine),
   );
   yield model;
-  yield check("disk", () => judgeDisk(settings.modelsDir, !stored && model.state !== "failed"));
-  yield check("completion", () =>
-    stored
-      ? judgeTrial({ ...settings, small: stored }, signal)
-      : { state: "skipped", detail: "no model is on disk" },
+  const { stored: large, ...largeModel }: Found = await check("large-model", () =>
+    judgeModel("large", settings, machine),
   );
+  yield largeModel;
+  yield check("disk", () =>
+    judgeDisk(
+      settings.modelsDir,
+      [model, largeModel].some(({ state }) => state === "warning"),
+    ),
+  );
+  yield* tryModels({ ...settings, routingTable: undefined, small, large: large ?? "none" }, signal);
+}
+
+function judgeSettings(settings: Settings): Verdict {
+  const { policy, dial, table } = readRouting(settings);
+  checkRepositories(settings.repo);
+  const fitted = table ? `, a table for ${table.models.small} and ${table.models.large}` : "";
+  const repositories = settings.repo.length > 0 ? `; indexes ${settings.repo.join(", ")}` : "";
+  return { state: "ok", detail: `the ${policy} policy, a dial of ${dial}${fitted}${repositories}` };
+}
+
+/** Both models are loaded together, as in `serve`. */
+async function* tryModels(settings: Settings, signal: AbortSignal): AsyncGenerator<Finding> {
+  let pipeline: Pipeline | undefined;
+  const skipped: Verdict = { state: "skipped", detail: "no model is on disk" };
+  const trial = (tier: Tier): Promise<Verdict> | Verdict =>
+    pipeline ? judgeTrial(tier, pipeline, signal) : skipped;
+  try {
+    yield await check("completion", async () => {
+      if (settings.small) pipeline = await startPipeline(settings, "off", signal);
+      return trial("small");
+    });
+    if (pipeline && settings.large !== "none") yield await check("large-completion", () => trial("large"));
+  } finally {
+    await pipeline?.close();
+  }
 }

@@ -1,19 +1,26 @@
+import type { Tier } from "#proto/completion";
 import { choosePreset, type Machine, presets } from "#services/pool/models/presets";
 import { formatBytes } from "#services/pool/models/progress";
+import { chooseLargeSpec } from "#services/pool/models/selection";
 import { resolveSpec } from "#services/pool/models/spec";
 import { openStore } from "../model-source.ts";
-import { completeOnce } from "../one-shot.ts";
-import { describeModel } from "../pipeline.ts";
+import { completePatiently } from "../one-shot.ts";
+import type { Pipeline } from "../pipeline.ts";
 import type { Settings } from "../settings/table.ts";
+import { describeModel } from "../tiers.ts";
 import type { Verdict } from "./finding.ts";
 
 /** Looks for the model that `serve` would use, without fetching it. `stored` is the one to try. */
 export async function judgeModel(
+  tier: Tier,
   settings: Settings,
   machine: Machine,
 ): Promise<Verdict & { stored?: string }> {
-  const { small, preset } = settings;
-  const spec = small ?? presets[preset ?? choosePreset(machine).name].small;
+  const { small, large, preset } = settings;
+  const chosen = preset ?? choosePreset(machine).name;
+  const spec =
+    tier === "small" ? (small ?? presets[chosen].small) : chooseLargeSpec(large, small ? preset : chosen);
+  if (!spec) return { state: "skipped", detail: "there is no large tier" };
   const { kind } = await resolveSpec(spec);
   const store = openStore(settings);
   const model = await store.find(spec);
@@ -25,12 +32,12 @@ export async function judgeModel(
     };
 
   const detail = `${spec} will be ${kind === "hub" ? "fetched" : "converted"} at the first start, or by "tandem models pull"`;
-  const canFallBack = !small && !preset && (await store.find(presets.tiny.small));
+  const canFallBack = !small && !preset && !settings[tier] && (await store.find(presets.tiny[tier]));
   if (!canFallBack) return { state: "warning", detail };
   return {
     state: "warning",
     detail: `${detail}; failing that, the tiny preset is on disk`,
-    stored: presets.tiny.small,
+    stored: presets.tiny[tier],
   };
 }
 
@@ -40,13 +47,14 @@ const trial = {
   prefix: "numbers = [1, 2, 3, 4, 5, 6,",
   suffix: "\n",
   lines: "one",
-  overrides: { outputTokens: 4 },
 } as const;
 
-export async function judgeTrial(settings: Settings, signal: AbortSignal): Promise<Verdict> {
-  const { reply, model } = await completeOnce(settings, trial, signal);
+export async function judgeTrial(tier: Tier, pipeline: Pipeline, signal: AbortSignal): Promise<Verdict> {
+  const reply = await completePatiently(pipeline, { ...trial, overrides: { tier, outputTokens: 4 } }, signal);
+  const { model, problem } = (await pipeline.router.status()).tiers[tier];
+  if (!model) return { state: "failed", detail: problem ?? "the model's process has stopped" };
   const spentMs = reply.calls.reduce((sum, call) => sum + call.prefillMs + call.decodeMs, 0);
-  const detail = `${model ? describeModel(model) : "The model"}, continued "4, 5, 6," with ${JSON.stringify(reply.text)} in ${Math.round(spentMs)} ms`;
+  const detail = `${describeModel(model)}, continued "4, 5, 6," with ${JSON.stringify(reply.text)} in ${Math.round(spentMs)} ms`;
   if (reply.text.includes("7")) return { state: "ok", detail };
   return { state: reply.text === "" ? "failed" : "warning", detail };
 }

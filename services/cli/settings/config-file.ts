@@ -4,7 +4,7 @@ import stripJsonComments from "strip-json-comments";
 import { TandemError } from "#proto/errors";
 import { readTextFile } from "../text-file.ts";
 import { suggest } from "./spelling.ts";
-import { type Entries, type SettingName, settingNames } from "./table.ts";
+import { type Entries, isRepeatable, type SettingName, settingNames } from "./table.ts";
 
 const formatVersion = 1;
 
@@ -42,6 +42,16 @@ function checkVersion(path: string, version: unknown): void {
   refuse(path, `version must be ${formatVersion}, not ${JSON.stringify(version)}.`);
 }
 
+function readText(path: string, name: SettingName, value: unknown): string | string[] {
+  const repeatable = isRepeatable(name);
+  const listed = Array.isArray(value) && (repeatable || name === "fimTokens");
+  const parts: unknown[] = listed ? value : [value ?? ""];
+  if (!parts.every((part) => typeof part === "string")) {
+    refuse(path, `${name} must be a single value${repeatable ? " or a list of them" : ""}.`);
+  }
+  return listed && repeatable ? parts.map((part) => part.trim()) : parts.join(",").trim();
+}
+
 /** Paths in the file start from its own folder. A key with no value counts as not set. */
 export function readConfigFile(path: string): Entries {
   const [content = {}, ...others] = parseDocuments(path).filter(
@@ -61,10 +71,9 @@ export function readConfigFile(path: string): Entries {
         suggest(key, [...settingNames, "version"]) || ` The settings are ${settingNames.join(", ")}.`;
       refuse(path, `unknown setting "${key}".${hint}`);
     }
-    const parts: unknown[] = key === "fimTokens" && Array.isArray(value) ? value : [value ?? ""];
-    if (parts.some((part) => typeof part !== "string")) refuse(path, `${key} must be a single value.`);
-    const text = parts.join(",").trim();
-    if (text) entries[key as SettingName] = { text, origin: `${key} in ${path}`, baseDir: dirname(path) };
+    const text = readText(path, key as SettingName, value);
+    if (text !== "")
+      entries[key as SettingName] = { text, origin: `${key} in ${path}`, baseDir: dirname(path) };
   }
   return entries;
 }

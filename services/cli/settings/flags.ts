@@ -2,18 +2,31 @@ import type { Command } from "commander";
 import { flagOf, type Setting, type SettingName, settingNames, settingTable } from "./table.ts";
 
 /** What commander hands to a command that has called `addSettingFlags`. */
-export type SettingFlags = Partial<Record<SettingName | "config", string | undefined>>;
+export type SettingFlags = Partial<Record<SettingName, string | string[] | undefined>> & {
+  config?: string | undefined;
+};
 
 /** For commands that run a model without listening. */
 export const modelSettingNames = settingNames.filter((name) => name !== "host" && name !== "port");
 
+/** Those that mean nothing to one model on its own. */
+export const cascadeSettingNames: SettingName[] = [
+  "large",
+  "repo",
+  "exclude",
+  "policy",
+  "dial",
+  "routingTable",
+];
+
 /** Defaults are only described here, so that a flag left out does not hide a variable or the config file. */
 export function addSettingFlags(command: Command, names: readonly SettingName[] = settingNames): Command {
   for (const name of names) {
-    const { kind, description, fallback, otherwise = fallback }: Setting = settingTable[name];
+    const { kind, description, repeatable, fallback, otherwise = fallback }: Setting = settingTable[name];
     command.option(
       `${flagOf(name)} <${kind.placeholder}>`,
       otherwise ? `${description} (default: ${otherwise})` : description,
+      (text: string, earlier?: string | string[]) => (repeatable ? [earlier ?? [], text].flat() : text),
     );
   }
   return command.option(

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { defaultDial } from "#proto/routing";
 import { scratchFolder } from "../../../e2e/testing/folders.ts";
 import type { SettingFlags } from "./flags.ts";
 import { loadSettings } from "./load.ts";
@@ -28,7 +29,10 @@ function load({
 
 test("the defaults", () => {
   expect(load({ variables: { XDG_DATA_HOME: "/data" } }).settings).toEqual({
-    large: "none",
+    repo: [],
+    exclude: [],
+    policy: "gain",
+    dial: defaultDial,
     host: "127.0.0.1",
     port: 8080,
     dataDir: "/data/tandem",
@@ -80,7 +84,7 @@ test.each<[Parameters<typeof load>[0], string | RegExp]>([
   [{ flags: { port: "80a" } }, '--port must be a whole number from 0 to 65535, not "80a".'],
   [{ flags: { port: "" } }, "--port must be a whole number"],
   [{ flags: { preset: "tniy" } }, "Did you mean tiny?"],
-  [{ flags: { large: "big.gguf" } }, "This version has no large tier"],
+  [{ flags: { dial: "48%" } }, '--dial must be a number from 0 to 1, not "48%"'],
   [{ flags: { hubUrl: "mirror.test" } }, "--hub-url must be an http:// or https:// URL"],
   [{ flags: { fimTokens: "11,11,13" } }, "three different token ids"],
   [{ flags: { config: "gone.yaml" } }, "Cannot read /project/gone.yaml: there is no such file."],

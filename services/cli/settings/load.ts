@@ -34,18 +34,25 @@ function findConfigFile(flags: SettingFlags, { variables, cwd }: Surroundings): 
 function readFlags(flags: SettingFlags, baseDir: string): Entries {
   const entries: Entries = {};
   for (const name of settingNames) {
-    const text = flags[name]?.trim();
+    const given = flags[name];
+    const text = Array.isArray(given) ? given.map((part) => part.trim()) : given?.trim();
     if (text !== undefined) entries[name] = { text, origin: flagOf(name), baseDir };
   }
   return entries;
 }
 
-function readValue({ kind, fallback }: Setting, entry: Entry | undefined): unknown {
-  if (!entry) return fallback === undefined ? undefined : kind.read(fallback, "");
-  const value = entry.text ? kind.read(entry.text, entry.baseDir) : undefined;
+function readText({ kind }: Setting, text: string, { origin, baseDir }: Entry): unknown {
+  const value = text ? kind.read(text, baseDir) : undefined;
   if (value !== undefined) return value;
-  const message = `${entry.origin} must be ${kind.expected}, not "${entry.text}".${kind.hint?.(entry.text) ?? ""}`;
+  const message = `${origin} must be ${kind.expected}, not "${text}".${kind.hint?.(text) ?? ""}`;
   throw new TandemError("invalid-setting", message);
+}
+
+function readValue(setting: Setting, entry: Entry | undefined): unknown {
+  const { kind, fallback, repeatable } = setting;
+  const values = entry ? [entry.text].flat().map((text) => readText(setting, text, entry)) : [];
+  if (repeatable) return [...new Set(values)];
+  return values[0] ?? (fallback === undefined ? undefined : kind.read(fallback, ""));
 }
 
 /** Flags win over variables, and variables over the config file. */

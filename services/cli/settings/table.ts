@@ -1,22 +1,33 @@
+import { defaultDial, policyNames } from "#proto/routing";
 import { presetNames } from "#services/pool/models/presets";
 import { familyNames } from "#services/pool/options";
-import { folder, host, integer, type Kind, model, oneOf, token, tokenIds, url } from "./values.ts";
+import {
+  file,
+  folder,
+  host,
+  integer,
+  type Kind,
+  model,
+  modelOrNone,
+  oneOf,
+  pattern,
+  share,
+  token,
+  tokenIds,
+  url,
+} from "./values.ts";
 
 export type Setting = {
   kind: Kind<unknown>;
   description: string;
+  /** Its value is a list: a flag given several times, a list in the file, or a variable divided as PATH is. */
+  repeatable?: true;
   /** The value used when none is given. */
   fallback?: string;
   /** In words, for a default that is worked out elsewhere. */
   otherwise?: string;
   /** Another tool's variable, read when Tandem's own is not set. */
   alias?: string;
-};
-
-const largeModel: Kind<"none"> = {
-  ...oneOf(["none"]),
-  placeholder: "none",
-  hint: () => " This version has no large tier: give the model to --small.",
 };
 
 /** Every setting. Its flag, its variable, its key in the config file and its row in the docs come from here. */
@@ -28,13 +39,38 @@ export const settingTable = {
   },
   small: {
     kind: model,
-    description: "The model: a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
+    description: "The small tier's model: a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
     otherwise: "the preset's",
   },
   large: {
-    kind: largeModel,
-    description: "The large tier, which this version does not have",
-    fallback: "none",
+    kind: modelOrNone,
+    description: "The large tier's model, or none",
+    otherwise: "the preset's; none beside small with no preset",
+  },
+  repo: {
+    kind: folder,
+    repeatable: true,
+    description: "A repository to index and draw context from; repeatable",
+  },
+  exclude: {
+    kind: pattern,
+    repeatable: true,
+    description: "Files to keep out of the index, written as in .gitignore; repeatable",
+  },
+  policy: {
+    kind: oneOf(policyNames),
+    description: "When to ask the large tier: by expected gain, or by the small tier's confidence",
+    fallback: "gain",
+  },
+  dial: {
+    kind: share,
+    description: "The target share of requests that call the large tier, from 0 to 1",
+    fallback: `${defaultDial}`,
+  },
+  routingTable: {
+    kind: file,
+    description: "A table that tandem eval fitted for this pair of models",
+    otherwise: "the shipped one, if the pair has one",
   },
   host: { kind: host, description: "The loopback address to listen on", fallback: "127.0.0.1" },
   port: {
@@ -71,13 +107,13 @@ export const settingTable = {
   },
   threads: {
     kind: integer(1, 512),
-    description: "The most threads that the model may use",
+    description: "The most threads that a model may use",
     otherwise: "by the cores",
   },
   cacheMb: {
     kind: integer(1, 1_048_576),
-    description: "Memory for the KV caches of all documents, in MB",
-    otherwise: "512, or up to 4096 on a GPU",
+    description: "Memory for the KV caches of all documents, in MB; two tiers get half each",
+    otherwise: "512 a tier, or up to 4096 on a GPU",
   },
   promptTokens: {
     kind: integer(64, 131_072),
@@ -86,7 +122,7 @@ export const settingTable = {
   },
   queueLength: {
     kind: integer(0, 10_000),
-    description: "Requests that may wait for the model; further ones get an empty answer",
+    description: "Requests that may wait for each tier; further ones get an empty answer",
     otherwise: "64",
   },
   layout: {
@@ -110,11 +146,17 @@ type Table = typeof settingTable;
 export type SettingName = keyof Table;
 export const settingNames = Object.keys(settingTable) as SettingName[];
 
+type Value<Name extends SettingName> = NonNullable<ReturnType<Table[Name]["kind"]["read"]>>;
+
 export type Settings = {
-  [Name in SettingName]:
-    | NonNullable<ReturnType<Table[Name]["kind"]["read"]>>
-    | (Table[Name] extends { fallback: string } ? never : undefined);
+  [Name in SettingName]: Table[Name] extends { repeatable: true }
+    ? Value<Name>[]
+    : Value<Name> | (Table[Name] extends { fallback: string } ? never : undefined);
 } & { dataDir: string; modelsDir: string };
+
+export function isRepeatable(name: SettingName): boolean {
+  return "repeatable" in settingTable[name];
+}
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
@@ -125,5 +167,5 @@ export function variableOf(name: string): string {
 }
 
 /** A setting's text before it is read, with the place that it came from for messages. */
-export type Entry = { text: string; origin: string; baseDir: string };
+export type Entry = { text: string | string[]; origin: string; baseDir: string };
 export type Entries = Partial<Record<SettingName, Entry>>;

@@ -19,12 +19,26 @@ export function resolvePath(text: string, baseDir: string): string {
 
 export const folder: Kind<string> = { placeholder: "dir", expected: "a folder", read: resolvePath };
 
+export const file: Kind<string> = { placeholder: "file", expected: "a file", read: resolvePath };
+
+export const pattern: Kind<string> = {
+  placeholder: "pattern",
+  expected: "a pattern as in .gitignore",
+  read: (text) => text,
+};
+
 export const model: Kind<string> = {
   placeholder: "model",
   expected: "a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
   // Left as typed where that means the same, so that the store can tell a forgotten `hf:` from a missing file.
   read: (text, baseDir) =>
     /^(hf:|https?:\/\/)/i.test(text) || baseDir === process.cwd() ? text : resolvePath(text, baseDir),
+};
+
+export const modelOrNone: Kind<string> = {
+  placeholder: "model|none",
+  expected: `none, ${model.expected}`,
+  read: (text, baseDir) => (text.toLowerCase() === "none" ? "none" : model.read(text, baseDir)),
 };
 
 export const host: Kind<string> = {
@@ -39,6 +53,12 @@ export const url: Kind<string> = {
   placeholder: "url",
   expected: "an http:// or https:// URL",
   read: (text) => (/^https?:\/\//i.test(text) && URL.canParse(text) ? text.replace(/\/+$/, "") : undefined),
+};
+
+export const share: Kind<number> = {
+  placeholder: "share",
+  expected: "a number from 0 to 1",
+  read: (text) => (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
 };
 
 export function integer(min: number, max: number): Kind<number> {

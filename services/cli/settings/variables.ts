@@ -1,3 +1,4 @@
+import { delimiter } from "node:path";
 import { TandemError } from "#proto/errors";
 import { nearestName } from "./spelling.ts";
 import { type Entries, type Setting, settingNames, settingTable, variableOf } from "./table.ts";
@@ -23,6 +24,12 @@ function checkSpelling(variable: string, warn: (message: string) => void): void 
   warn(`${variable} is not a setting, and is ignored.`);
 }
 
+const divide = (list: string): string[] =>
+  list
+    .split(delimiter)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
 /** An empty variable counts as not set. */
 export function readVariables(
   variables: Variables,
@@ -32,10 +39,10 @@ export function readVariables(
   for (const variable of Object.keys(variables)) if (variables[variable]) checkSpelling(variable, warn);
   const entries: Entries = {};
   for (const name of settingNames) {
-    const { alias }: Setting = settingTable[name];
+    const { alias, repeatable }: Setting = settingTable[name];
     for (const origin of alias ? [variableOf(name), alias] : [variableOf(name)]) {
       const text = variables[origin]?.trim();
-      if (text) entries[name] ??= { text, origin, baseDir };
+      if (text) entries[name] ??= { text: repeatable ? divide(text) : text, origin, baseDir };
     }
   }
   return entries;

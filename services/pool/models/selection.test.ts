@@ -18,7 +18,7 @@ function setUp(faults: Record<string, ErrorCode>, extra: Partial<Selection> = {}
   };
   const machine = { cores: 8, freeMemoryMb: 8192 };
   const chosen = obtainSmallModel({ store, machine, say: (line) => said.push(line), ...extra }).then(
-    ({ name }) => name,
+    ({ model }) => model.name,
   );
   return { chosen, said };
 }

@@ -1,5 +1,5 @@
 import { type ErrorCode, TandemError } from "#proto/errors";
-import { choosePreset, type Machine, presetNames, presets } from "./presets.ts";
+import { choosePreset, type Machine, type PresetName, presetNames, presets } from "./presets.ts";
 import type { LocalModel, ModelStore } from "./store.ts";
 
 export type Selection = {
@@ -11,10 +11,13 @@ export type Selection = {
   say: (message: string) => void;
 };
 
+/** `preset` is the one that the large model should come from, if any. */
+export type Selected = { model: LocalModel; preset: PresetName | undefined };
+
 const hubFaults: ErrorCode[] = ["hub-refused", "hub-unreachable", "model-missing"];
 
 /** Only a choice that Tandem made itself may fall back: what the user named is served, or is an error. */
-export async function obtainSmallModel(selection: Selection, signal?: AbortSignal): Promise<LocalModel> {
+export async function obtainSmallModel(selection: Selection, signal?: AbortSignal): Promise<Selected> {
   const { store, preset, small, machine, say } = selection;
   const named = presetNames.find((name) => name === preset);
   if (preset !== undefined && !named) {
@@ -23,18 +26,18 @@ export async function obtainSmallModel(selection: Selection, signal?: AbortSigna
       `There is no preset "${preset}". Choose ${presetNames.join(", ")}.`,
     );
   }
-  if (small !== undefined) return store.ensure(small, signal);
+  if (small !== undefined) return { model: await store.ensure(small, signal), preset: named };
   if (named) {
     say(`Using the ${named} preset: ${presets[named].small}`);
-    return store.ensure(presets[named].small, signal);
+    return { model: await store.ensure(presets[named].small, signal), preset: named };
   }
 
   const { name, why } = choosePreset(machine);
   say(`Chose the ${name} preset, because ${why}. --preset picks another.`);
-  let outcome = await attempt(store, presets[name].small, signal);
+  let outcome = await attempt(store, name, signal);
   if (outcome instanceof TandemError && name !== "tiny") {
     say(`The ${name} preset is unavailable, so falling back to the tiny preset. ${outcome.message}`);
-    outcome = await attempt(store, presets.tiny.small, signal);
+    outcome = await attempt(store, "tiny", signal);
   }
   if (!(outcome instanceof TandemError)) return outcome;
 
@@ -43,18 +46,27 @@ export async function obtainSmallModel(selection: Selection, signal?: AbortSigna
     const stored = await store.find(presets[other].small);
     if (!stored) continue;
     say(`The tiny preset is unavailable, so using the ${other} preset, which is on disk. ${outcome.message}`);
-    return stored;
+    return { model: stored, preset: other };
   }
   throw outcome;
 }
 
+/** Someone who names only a small model has asked for no other download, and gets one tier. */
+export function chooseLargeSpec(
+  large: string | undefined,
+  preset: PresetName | undefined,
+): string | undefined {
+  if (large === "none") return undefined;
+  return large ?? (preset && presets[preset].large);
+}
+
 async function attempt(
   store: ModelStore,
-  spec: string,
+  preset: PresetName,
   signal?: AbortSignal,
-): Promise<LocalModel | TandemError> {
+): Promise<Selected | TandemError> {
   try {
-    return await store.ensure(spec, signal);
+    return { model: await store.ensure(presets[preset].small, signal), preset };
   } catch (error) {
     if (error instanceof TandemError && hubFaults.includes(error.code)) return error;
     throw error;

@@ -3,8 +3,7 @@ import { readdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { TandemError } from "#proto/errors";
 import { checkGguf } from "./gguf/check.ts";
-import type { HubOptions } from "./hub/repository.ts";
-import { installInChild } from "./installation/process.ts";
+import { type InstallOptions, installInChild } from "./installation/process.ts";
 import { readManifest } from "./manifest.ts";
 import { inspectShelf, type LocalModel, type Shelf, shelfFor, shelfNamed } from "./shelf.ts";
 import { resolveSpec } from "./spec.ts";
@@ -14,7 +13,7 @@ import { withLock } from "./transfer/lock.ts";
 export type { LocalModel };
 /** `source` is the `hf:` name or the folder that it came from. */
 export type StoredModel = LocalModel & { source: string };
-export type ModelStoreOptions = HubOptions & { directory: string };
+export type ModelStoreOptions = InstallOptions & { directory: string };
 
 export type ModelStore = {
   /** A checked GGUF file for the spec, fetched and converted first if need be. */

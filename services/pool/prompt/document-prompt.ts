@@ -24,6 +24,9 @@ const mostSnippetTokens = 600;
 /** Typing after the middle marker is rare in training data, so a long run of it moves back into the prefix. */
 const typedTokens = { most: 256, atFirst: 64 };
 
+export const snippetBudget = (budget: number): number =>
+  Math.min(mostSnippetTokens, Math.floor(shares.snippets * budget));
+
 /** Builds one document's prompts so that each repeats as much of the last as it can. */
 export class DocumentPrompt {
   readonly #format: PromptFormat;
@@ -109,7 +112,7 @@ export class DocumentPrompt {
 
   /** Takes the most useful first, cuts the last to whole lines, and puts the most useful nearest the cursor. */
   #fitSnippets(snippets: readonly Snippet[]): Snippet[] {
-    let room = Math.min(mostSnippetTokens, Math.floor(shares.snippets * this.#format.budget));
+    let room = snippetBudget(this.#format.budget);
     const fitted: Snippet[] = [];
     for (const { path, text } of snippets) {
       room -= this.#chunks.encode(path).length + 4;

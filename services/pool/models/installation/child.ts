@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { constants, setPriority } from "node:os";
 import { dirname } from "node:path";
 import { TandemError } from "#proto/errors";
 import { explainDiskFault } from "../transfer/disk.ts";
@@ -11,7 +12,12 @@ const report = (message: Report): Promise<unknown> => new Promise((sent) => proc
 const stop = new AbortController();
 for (const event of ["disconnect", "SIGINT", "SIGTERM"]) process.on(event, () => stop.abort());
 
-const [{ source, shelf, hub }] = (await once(process, "message")) as [Order];
+const [{ source, shelf, hub, background }] = (await once(process, "message")) as [Order];
+try {
+  if (background) setPriority(constants.priority.PRIORITY_LOW);
+} catch {
+  // Some sandboxes forbid it, and the work is as good at any priority.
+}
 const outcome = await install(
   source,
   shelf,

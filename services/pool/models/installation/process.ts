@@ -7,11 +7,14 @@ import type { LocalModel, Shelf } from "../shelf.ts";
 import type { FolderSource, HubSource } from "../spec.ts";
 import type { Order, Outcome, Report } from "./messages.ts";
 
+/** In the `background`, the work gets only the time that a serving model leaves. */
+export type InstallOptions = HubOptions & { background?: boolean | undefined };
+
 /** Downloading and parsing a tokenizer take tens of megabytes each, which only the end of a process gives back. */
 export async function installInChild(
   source: HubSource | FolderSource,
   shelf: Shelf,
-  { hubUrl, hubToken, patience, onProgress }: HubOptions,
+  { hubUrl, hubToken, patience, onProgress, background }: InstallOptions,
   signal: AbortSignal,
 ): Promise<LocalModel> {
   signal.throwIfAborted();
@@ -25,7 +28,7 @@ export async function installInChild(
     else received.outcome = report;
   });
   // A failure to send shows below, as a process that ended without an outcome.
-  child.send({ source, shelf, hub: { hubUrl, hubToken, patience } } satisfies Order, () => {});
+  child.send({ source, shelf, hub: { hubUrl, hubToken, patience }, background } satisfies Order, () => {});
 
   const stop = (): void => void child.kill();
   signal.addEventListener("abort", stop);

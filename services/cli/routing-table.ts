@@ -1,0 +1,32 @@
+import { TandemError } from "#proto/errors";
+import { type Routing, RoutingTable, routingTableVersion } from "#proto/routing";
+import type { Settings } from "./settings/table.ts";
+import { readTextFile } from "./text-file.ts";
+
+export function readRoutingTable(path: string): RoutingTable {
+  const refuse = (problem: string, cause?: unknown): never => {
+    throw new TandemError("invalid-setting", `${path}: ${problem}`, { cause });
+  };
+  const text = readTextFile(path);
+  let content: { version?: unknown } | null = null;
+  try {
+    content = JSON.parse(text);
+  } catch (cause) {
+    refuse('not a routing table, because it is not valid JSON. "tandem eval" writes one.', cause);
+  }
+  const version = content?.version;
+  if (typeof version === "number" && version > routingTableVersion) {
+    refuse(
+      `version ${version} is newer than this Tandem reads (${routingTableVersion}). Upgrade Tandem, or fit the table again.`,
+    );
+  }
+  const { data, error } = RoutingTable.safeParse(content);
+  if (data) return data;
+  const [issue] = error.issues;
+  const place = issue?.path.length ? `At ${issue.path.join(".")}: ` : "";
+  return refuse(`not a routing table. ${place}${issue?.message}.`, error);
+}
+
+export function readRouting({ policy, dial, routingTable }: Settings): Routing {
+  return { policy, dial, table: routingTable === undefined ? undefined : readRoutingTable(routingTable) };
+}

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import type { ModelFacts, Pool } from "#proto/pool";
+import { locateLibraries } from "#services/pool/libraries/locate";
+import { startInBackground } from "#services/pool/process/background";
+import { startPool } from "#services/pool/process/supervisor";
+import { obtainModels, openStore } from "./model-source.ts";
+import type { Settings } from "./settings/table.ts";
+import { say, warn } from "./terminal/output.ts";
+import { showProgress } from "./terminal/progress.ts";
+
+export type Tiers = {
+  small: Pool;
+  large: Pool | undefined;
+  /** Resolves once the large tier is ready or has failed its first try. It never rejects. */
+  largeSettled: Promise<void>;
+  close(): Promise<void>;
+};
+
+/** Resolves once the small tier can complete. The large one is fetched and loaded behind it. */
+export async function startTiers(settings: Settings, signal: AbortSignal): Promise<Tiers> {
+  const { device, registryUrl, threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens } =
+    settings;
+  // Libraries come first: a missing GPU should not be found after a download of gigabytes.
+  const directory = join(settings.dataDir, "libraries");
+  const libraryDirs = await locateLibraries(
+    { device, directory, registryUrl, onProgress: showProgress(), say },
+    signal,
+  );
+  const { small: model, largeSpec } = await obtainModels(settings, signal);
+  signal.throwIfAborted();
+
+  const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
+  const options = { libraryDirs, device, environment: process.env, tiers: largeSpec ? 2 : 1, ...tuning };
+  const small = await startPool({ ...options, tier: "small", model }, say, signal);
+  if (signal.aborted) await small.close();
+  signal.throwIfAborted();
+  if (!largeSpec) return { small, large: undefined, largeSettled: Promise.resolve(), close: small.close };
+
+  const matchPromptTokens = (await small.status()).model?.promptTokens;
+  const large = startInBackground(
+    async (closing) => {
+      const model = await openStore(settings, true).ensure(largeSpec, closing);
+      closing.throwIfAborted();
+      return startPool({ ...options, tier: "large", model, matchPromptTokens }, say, closing);
+    },
+    (problem) => warn(`The large tier is down, so the small one answers alone. ${problem}`),
+  );
+  const interrupted = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve()));
+  return {
+    small,
+    large,
+    largeSettled: Promise.race([large.settled, interrupted]),
+    close: async () => void (await Promise.all([large.close(), small.close()])),
+  };
+}
+
+export function describeModel({ name, device, threads, promptTokens, family }: ModelFacts): string {
+  const format = family === "none" ? "no fill-in-the-middle markers" : `${family} format`;
+  return `${name} (${format}) on ${device}, with ${threads} ${threads === 1 ? "thread" : "threads"} and prompts of up to ${promptTokens} tokens`;
+}
