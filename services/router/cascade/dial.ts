@@ -5,6 +5,7 @@ const assumed = Array.from({ length: 32 }, (_, index) => (index + 0.5) / 32);
 const horizon = 32;
 /** How many calls the large tier may be ahead of its share, or behind it. */
 const slack = 6;
+const goldenRatio = (1 + Math.sqrt(5)) / 2;
 
 /**
  * Keeps the large tier's calls at a share of the requests. Calls that are `claimed` come first, and the most
@@ -15,6 +16,7 @@ export class Dial {
   readonly #urgencies: number[] = [];
   #credit = 0;
   #claimedShare = 0;
+  #tieBreak = 0;
 
   constructor(share: number) {
     this.share = share;
@@ -38,9 +40,13 @@ export class Dial {
     return left <= 0 ? 1 : (sorted[Math.floor(left * sorted.length)] ?? 0);
   }
 
-  observe(urgency: number): void {
-    this.#urgencies.push(urgency);
+  /** Notes a doubt, and says whether it is above `cutOff`. Equal ones are told apart, so that some can be. */
+  judge(urgency: number, cutOff: number): boolean {
+    this.#tieBreak = (this.#tieBreak + goldenRatio) % 1;
+    const distinct = urgency * (1 - this.#tieBreak * 1e-9);
+    this.#urgencies.push(distinct);
     if (this.#urgencies.length > remembered) this.#urgencies.shift();
+    return distinct > cutOff;
   }
 
   /** A debt is bounded, so that a run of manual requests does not shut out the rest for long. */

@@ -45,6 +45,10 @@ export class Inquiry {
     if (setting.context.indexProblem) this.warn(setting.context.indexProblem);
   }
 
+  get lead(): string {
+    return this.question.cursor.prefix.slice(-leadChars).toWellFormed();
+  }
+
   get leftMs(): number {
     return Math.max(0, this.#dueMs - this.services.clock.now());
   }
@@ -81,7 +85,7 @@ export class Inquiry {
     const record = this.#record;
     record.calls.push(call);
     if (explanation) record.prompts.push(explanation);
-    if (output !== "") record.output = { lead: cursor.prefix.slice(-leadChars), text: output, scores };
+    if (output !== "") record.output = { lead: this.lead, text: output, scores };
     const late = extras.lateSnippets?.slice(0, lateSnippetsUsed) ?? [];
     record.context = { ...record.context, snippets: [...record.context.snippets, ...late] };
     if (tier === "small") largeCacheOf(document).followSmall(call);

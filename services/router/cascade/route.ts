@@ -1,19 +1,14 @@
 import type { Refinement } from "#proto/assembler";
 import type { Handoff } from "#proto/pool";
-import type { Signs } from "#proto/routing";
-import { nothing, type Verdict } from "../answer.ts";
+import type { Verdict } from "../answer.ts";
 import { type Attempt, isFinished, show } from "./attempt.ts";
 import type { Tiers } from "./cascade.ts";
+import { choose, type Judge, offer } from "./choice.ts";
 import { escalate, findOutage, warnOf } from "./escalation.ts";
 import type { Extras, Inquiry } from "./inquiry.ts";
-import type { Policy } from "./policies/policy.ts";
 import type { Retrieval } from "./retrieval.ts";
-import { withRival } from "./signs.ts";
-import { findSureStart } from "./sure-start.ts";
 
-export type Routable = { inquiry: Inquiry; retrieval: Retrieval; tiers: Tiers; policy: Policy };
-
-type Judged = { attempt: Attempt; signs: Signs; chance: number };
+type Routable = Judge & { retrieval: Retrieval; tiers: Tiers };
 
 /** Going straight to the large tier leaves the small one this share of the time, in case it is needed after all. */
 const reserveShare = 0.3;
@@ -51,15 +46,13 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
   inquiry.note(attempt, signs, chance);
   // A hopeless answer was cut short, so its signs say nothing of the gain.
   const hopeless = attempt.finish === "doubt" && giveUp.small?.kind === "product" && !found.definesTypedName;
-  dial.observe(hopeless ? 0 : urgency);
-  if ((hopeless ? 0 : urgency) <= cutOff) {
+  if (!dial.judge(hopeless ? 0 : urgency, cutOff)) {
     const outage = findOutage(tiers.large);
     if (outage) warnOf(inquiry, outage);
     return offer(routable, small, "confident");
   }
 
-  const lead = inquiry.question.cursor.prefix.slice(-200);
-  const handoff = { lead, text: attempt.output, scores: attempt.scores, typed: "" };
+  const handoff = { lead: inquiry.lead, text: attempt.output, scores: attempt.scores, typed: "" };
   const extras = { ...help(inquiry, handoff, found), giveUp: giveUp.large };
   const escalation = await escalate(inquiry, { cause: "doubt", tier: tiers.large }, extras);
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, small, "low-confidence");
@@ -125,35 +118,4 @@ function help(inquiry: Inquiry, handoff: Handoff | undefined, found: Refinement)
     handoff: drafts && handoff?.text ? handoff : undefined,
     lateSnippets: found.snippets.length > 0 ? found.snippets : undefined,
   };
-}
-
-/** The likelier of the tiers' answers. */
-function choose(routable: Routable, attempt: Attempt, small: Judged | undefined, reason: string): Verdict {
-  const { inquiry, policy } = routable;
-  if (attempt.finish === "cancelled") return nothing("superseded");
-  const own = inquiry.signsOf(attempt);
-  const agrees = attempt.text !== "" && attempt.text === small?.attempt.text;
-  const signs = small ? withRival(own, small.signs, agrees) : own;
-  const smallSigns = small && withRival(small.signs, own, agrees);
-  const chances = policy.compare(signs, smallSigns);
-  if (small && smallSigns) inquiry.note(small.attempt, smallSigns, chances.small);
-  inquiry.note(attempt, signs, chances.large);
-  if (small && !agrees && chances.small > chances.large && chances.small >= policy.floor)
-    return offer(routable, { ...small, chance: chances.small }, "small-likelier");
-  return offer(
-    routable,
-    { attempt, signs, chance: Math.max(chances.large, agrees ? chances.small : 0) },
-    reason,
-  );
-}
-
-/** The answer if it clears the floor, else its sure start, else nothing. */
-function offer({ inquiry, policy }: Routable, { attempt, chance }: Judged, reason: string): Verdict {
-  const manual = inquiry.question.request.trigger === "manual";
-  const doubtful = attempt.finish === "doubt" || (attempt.text !== "" && chance < policy.floor);
-  if (manual || !doubtful) return show(attempt, reason);
-  const start =
-    inquiry.services.cascade.routing.sureStart !== false && findSureStart(attempt, inquiry.plan.site);
-  const fresh = start && !inquiry.question.refused.includes(start.text);
-  return fresh ? { ...start, source: attempt.tier, reason: "sure-start" } : nothing("unlikely");
 }
