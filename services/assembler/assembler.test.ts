@@ -1,14 +1,11 @@
 import { expect, it } from "vitest";
 import type { AssembleRequest } from "#proto/assembler";
-import { localCaller } from "#proto/caller";
 import { limits } from "#proto/limits";
 import { createAssembler } from "./assembler.ts";
+import { never, requestAt } from "./testing/requests.ts";
 
 const assemble = (request: Partial<AssembleRequest>) =>
-  createAssembler().assemble(
-    { caller: localCaller, prefix: "", suffix: "", snippets: [], ...request },
-    new AbortController().signal,
-  );
+  createAssembler().assemble(requestAt("", { budgetTokens: 10_000, ...request }), never);
 
 const textsOf = async (...texts: string[]) =>
   (await assemble({ snippets: texts.map((text) => ({ path: "a.ts", text })) })).snippets.map(
@@ -61,9 +58,10 @@ it("keeps a snippet from far above the cursor", async () => {
 
 it.each<[Partial<AssembleRequest>, string]>([
   [{}, "No repository is indexed, and the editor sent no snippets."],
+  [{ retrieval: false }, "Retrieval is off, and the editor sent no snippets."],
   [
-    { repository: "https://me:pw@example.org/shop" },
-    'The repository "https://example.org/shop" is not indexed, and the editor sent no snippets.',
+    { budgetTokens: 5, snippets: [{ path: "a.ts", text: "a();" }] },
+    "No repository is indexed, and every snippet that the editor sent was too long for the prompt.",
   ],
   [
     {
@@ -80,4 +78,30 @@ it.each<[Partial<AssembleRequest>, string]>([
   ],
 ])("says why there are none for %j", async (request, noSnippetsReason) => {
   expect(await assemble(request)).toEqual({ snippets: [], noSnippetsReason });
+});
+
+it("names a repository that was asked for, without the credentials in its URL", async () => {
+  expect(await assemble({ repository: "https://me:pw@example.org/shop" })).toEqual({
+    snippets: [],
+    noSnippetsReason:
+      'The repository "https://example.org/shop" is not indexed, and the editor sent no snippets.',
+    indexProblem: 'The repository "https://example.org/shop" is not indexed.',
+  });
+});
+
+it("cuts the last snippet that fits to whole lines", async () => {
+  const snippets = [
+    { path: "a.ts", text: "one\ntwo\nthree" },
+    { path: "b.ts", text: "four" },
+  ];
+  expect((await assemble({ snippets, budgetTokens: 10 })).snippets).toEqual([
+    { path: "a.ts", text: "one\ntwo" },
+  ]);
+});
+
+it("offers recent edits with no index, unless they are secret or retrieval is off", async () => {
+  const edit = { path: "tax.py", text: "def vat_rate(country):" };
+  const recentEdits = [{ path: ".env", text: "MODE=live" }, edit];
+  expect((await assemble({ prefix: "rate = ", recentEdits })).snippets).toEqual([edit]);
+  expect((await assemble({ prefix: "rate = ", recentEdits, retrieval: false })).snippets).toEqual([]);
 });
