@@ -56,11 +56,29 @@ const assignment =
 
 /** Replaces what looks like a credential, and keeps the code around it. */
 export function redactSecrets(text: string): string {
+  return redact(
+    text,
+    () => `\n${redacted}\n`,
+    (lines) => redacted + (lines.endsWith("\n") ? "\n" : ""),
+  );
+}
+
+/** The same, and every line keeps its number. */
+export function redactKeepingLines(text: string): string {
+  const blank = (secret: string): string => secret.replace(/[^\n]+/g, "").replace(/^\n?/, `$&${redacted}`);
+  return redact(text, blank, blank);
+}
+
+function redact(
+  text: string,
+  hideKey: (body: string) => string,
+  hideLines: (lines: string) => string,
+): string {
   return text
     .replace(privateKey, (whole, begin: string, body: string) =>
-      /[A-Za-z\d+/]{20}/.test(body) ? `${begin}\n${redacted}\n` : whole,
+      /[A-Za-z\d+/]{20}/.test(body) ? begin + hideKey(body) : whole,
     )
-    .replace(keyLines, (lines) => (isMixed(lines) ? redacted + (lines.endsWith("\n") ? "\n" : "") : lines))
+    .replace(keyLines, (lines) => (isMixed(lines) ? hideLines(lines) : lines))
     .replace(issuedTokens, (token) => (/[\dA-Z]/.test(token) ? redacted : token))
     .replace(webhook, `$1${redacted}`)
     .replace(urlPassword, (whole, start: string, value: string) => (isHole(value) ? whole : start + redacted))

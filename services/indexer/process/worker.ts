@@ -1,0 +1,75 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { constants, setPriority } from "node:os";
+import { TandemError } from "#proto/errors";
+import type { Cost, Job, JobResult, Progress, Report } from "../job/messages.ts";
+
+/** Saves come in bursts, and a warm process answers them sooner. After that its memory is worth more. */
+const lingerMs = 20_000;
+
+export type Worker = {
+  /** One job at a time. An abort ends the process. */
+  run(job: Job, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<JobResult & Cost>;
+  close(): Promise<void>;
+};
+
+/** Tests import the source, but Node 20 runs only JavaScript. */
+const script = new URL(
+  import.meta.url.endsWith(".ts") ? "../../../dist/services/indexer/process/child.js" : "./child.js",
+  import.meta.url,
+);
+
+type Running = { child: ChildProcess; ended: Promise<string> };
+
+function start(): Running {
+  const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+  const ended = new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(error.message));
+    child.once("exit", (status, killedBy) => resolve(killedBy ?? `status ${status}`));
+  });
+  try {
+    // The models' threads spin while they wait for each other, so one that loses its core stalls them all.
+    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  } catch {
+    // Some sandboxes forbid it, and the work is still worth doing.
+  }
+  return { child, ended };
+}
+
+/** Runs jobs in a child process of the lowest priority. */
+export function createWorker(): Worker {
+  let running: Running | undefined;
+  let idle: NodeJS.Timeout | undefined;
+
+  async function close(): Promise<void> {
+    clearTimeout(idle);
+    const stopping = running;
+    running = undefined;
+    stopping?.child.kill("SIGKILL");
+    await stopping?.ended;
+  }
+
+  async function run(job: Job, onProgress: (progress: Progress) => void, signal: AbortSignal) {
+    signal.throwIfAborted();
+    clearTimeout(idle);
+    if (!running?.child.connected) running = start();
+    const { child, ended } = running;
+    signal.addEventListener("abort", close);
+    const outcome = await new Promise<Exclude<Report, { kind: "progress" }>>((resolve) => {
+      child.on("message", (report: Report) =>
+        report.kind === "progress" ? onProgress(report.progress) : resolve(report),
+      );
+      ended.then((cause) =>
+        resolve({ kind: "failed", code: "internal", message: `Indexing was cut short (${cause}).` }),
+      );
+      // A failure to send shows as the end of the process.
+      child.send(job, () => {});
+    });
+    child.removeAllListeners("message");
+    signal.removeEventListener("abort", close);
+    signal.throwIfAborted();
+    idle = setTimeout(close, lingerMs).unref();
+    if (outcome.kind === "failed") throw new TandemError(outcome.code, outcome.message);
+    return outcome.result;
+  }
+  return { run, close };
+}
