@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { afterEach, expect, test, vi } from "vitest";
 import { localCaller } from "#proto/caller";
-import { confidenceOf } from "./answer.ts";
+import { confidenceOf } from "./cascade/attempt.ts";
 import { idleMs } from "./pinned-context.ts";
 import { createRouter } from "./router.ts";
 
@@ -26,7 +26,7 @@ function open(model, gate = Promise.resolve()) {
     };
   };
   const router = createRouter({
-    small: { generate },
+    small: { generate, status: async () => ({ state: "ready" }) },
     assembler: { assemble: async ({ snippets }) => ({ snippets }) },
   });
   const ask = (prefix, fields = {}, signal = new AbortController().signal) =>

@@ -1,21 +1,21 @@
 import type { Assembler } from "#proto/assembler";
+import { localCaller } from "#proto/caller";
 import { type Clock, systemClock } from "#proto/clock";
+import type { CompletionReply } from "#proto/completion";
 import { findLanguage } from "#proto/languages/language";
 import type { Pool } from "#proto/pool";
-import type { Indexes } from "#proto/repositories";
+import { type Indexes, RepositoryStatus } from "#proto/repositories";
 import type { Router } from "#proto/router";
 import type { Routing } from "#proto/routing";
 import { isSecretPath } from "#proto/secrets";
-import { type Answer, silence, toReply } from "./answer.ts";
+import { silence, toReply } from "./answer.ts";
 import { Cascade } from "./cascade/cascade.ts";
-import { consultModel, type Services } from "./consultation.ts";
-import { readCursor, toEditorText } from "./cursor/cursor.ts";
+import type { Services } from "./consultation.ts";
+import { type Cursor, readCursor, toEditorText } from "./cursor/cursor.ts";
 import { Documents } from "./documents/documents.ts";
-import { describeEdit } from "./documents/edit.ts";
-import { fingerprint } from "./documents/fingerprint.ts";
-import { Flight } from "./documents/flight.ts";
-import type { Question } from "./question.ts";
-import { findRemainder } from "./remainder.ts";
+import { RecentEdits } from "./documents/recent-edits.ts";
+import { Ledger } from "./outcomes/ledger.ts";
+import { type Response, respond } from "./response.ts";
 import { createSyntax } from "./syntax/syntax.ts";
 
 export type RouterParts = {
@@ -37,6 +37,7 @@ export function createRouter({
   small,
   large,
   assembler,
+  indexes,
   routing,
   clock = systemClock,
 }: RouterParts): LocalRouter {
@@ -48,58 +49,54 @@ export function createRouter({
     clock,
     cascade: new Cascade(routing),
   };
-  const documents = new Documents();
+  const ledger = new Ledger();
+  const documents = new Documents(clock, ledger);
+  const sources = { services, indexes, recentEdits: new RecentEdits() };
 
   return {
     async complete(request, signal) {
       const arrivedMs = clock.now();
-      if (request.path && isSecretPath(request.path)) return toReply(silence("excluded"), request.explain);
-      if (request.overrides?.tier === "large" && !large) return toReply(silence("tier-off"), request.explain);
+      const send = ({ answer, suggestion }: Response, cursor?: Cursor): CompletionReply => {
+        const text = cursor ? toEditorText(cursor, answer.text) : answer.text;
+        const reply = toReply({ ...answer, text }, request.explain);
+        ledger.addReply(request.caller, reply.id, suggestion);
+        return reply;
+      };
+      if (request.path && isSecretPath(request.path)) return send({ answer: silence("excluded") });
+      if (request.overrides?.tier === "large" && !large) return send({ answer: silence("tier-off") });
 
       // A slice would keep the whole body in memory for as long as the document is remembered.
       const read = readCursor(request);
       const sent = { ...read, prefix: structuredClone(read.prefix), suffix: structuredClone(read.suffix) };
       const document = documents.open(request, sent);
       const cursor = { ...sent, prefix: document.window.restore(sent.prefix) };
-      const { last } = document;
-      const keystroke =
-        !!last && last.prefix !== cursor.prefix && describeEdit(last, cursor).kind !== "elsewhere";
-      document.last = cursor;
-      document.context.postponeRefresh();
-
-      const found = await answer(
-        services,
-        { request, cursor, document, keystroke, arrivedMs, rejected: false, refused: [], recentEdits: [] },
-        signal,
-      );
-      return toReply({ ...found, text: toEditorText(cursor, found.text) }, request.explain);
+      return send(await respond(sources, { request, cursor, document, arrivedMs }, signal), cursor);
     },
-    feedback: async () => false,
-    status: async () => ({ tiers: { small: await small.status(), large: { state: "off" } } }),
+    feedback: async (feedback) => ledger.report(feedback),
+    async status() {
+      const [smallStatus, largeStatus, repositories] = await Promise.all([
+        small.status(),
+        large?.status() ?? ({ state: "off" } as const),
+        listRepositories(indexes),
+      ]);
+      return {
+        tiers: { small: smallStatus, large: largeStatus },
+        routing: services.cascade.status(),
+        outcomes: ledger.counts(clock.now()),
+        repositories,
+      };
+    },
     prepare: (file) => services.syntax.load(findLanguage(file.language, file.path)),
     close: () => documents.close(),
   };
 }
 
-/** Shares the running generation if it asks the same; any other request makes it stale. */
-async function answer(services: Services, question: Question, signal: AbortSignal): Promise<Answer> {
-  const { request, cursor, document } = question;
-  const asked = fingerprint({ ...request, prefix: cursor.prefix, suffix: cursor.suffix });
-  if (document.flight?.active && document.flight.fingerprint === asked) return document.flight.join(signal);
-  document.flight?.cancel();
-
-  const remainder = findRemainder(document.offer, request, cursor);
-  if (remainder) return remainder;
-
-  document.flight = new Flight(asked, async (stale) => {
-    const found = await consultModel(services, question, stale);
-    // An evaluation's answers, and those cut short, are not what the same request would normally get.
-    const reusable = found.text !== "" && found.reason !== "deadline" && !request.overrides;
-    const { lines } = request;
-    const snippets = fingerprint(request.snippets ?? []);
-    if (!stale.aborted)
-      document.offer = reusable ? { place: cursor, answer: found, lines, snippets } : undefined;
-    return found;
-  });
-  return document.flight.join(signal);
+/** Parsing leaves out where each one is kept. Health checks read the status, and must outlive a broken index. */
+async function listRepositories(indexes: Indexes | undefined): Promise<RepositoryStatus[] | undefined> {
+  try {
+    const repositories = (await indexes?.of(localCaller.tenant).repositories()) ?? [];
+    return repositories.map((repository) => RepositoryStatus.parse(repository));
+  } catch {
+    return undefined;
+  }
 }

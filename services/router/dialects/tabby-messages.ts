@@ -1,20 +1,19 @@
 import { z } from "zod";
 import type { CompletionRequest } from "#proto/completion";
+import type { Feedback } from "#proto/feedback";
 import { limits } from "#proto/limits";
 
 const Path = z.string().max(limits.pathChars);
 const Snippets = z.array(z.object({ filepath: Path.nullish(), body: z.string() })).nullish();
 
-/**
- * Parsing drops every field not named here. Two are left out on purpose: `git_url` may hold credentials,
- * and `clipboard` may hold anything.
- */
+/** Parsing drops every field not named here. `clipboard` is left out on purpose: it may hold anything. */
 export const TabbyRequest = z.object({
   language: z.string().max(100).nullish(),
   segments: z.object({
     prefix: z.string(),
     suffix: z.string().nullish(),
     filepath: Path.nullish(),
+    git_url: z.string().nullish().describe("Selects an indexed repository. It is never fetched."),
     declarations: Snippets,
     relevant_snippets_from_changed_files: Snippets,
     relevant_snippets_from_recently_opened_files: Snippets,
@@ -40,6 +39,8 @@ export const TabbyEvent = z.object({
   select_kind: z.string().nullish(),
 });
 
+export const TabbyEventQuery = z.object({ select_kind: z.string().optional() });
+
 export const TabbyHealth = z.object({
   model: z.string(),
   device: z.string(),
@@ -62,8 +63,27 @@ export function toCompletionRequest({ language, segments, temperature }: TabbyRe
     prefix: segments.prefix,
     suffix: segments.suffix ?? "",
     path: segments.filepath || undefined,
+    repository: toRepository(segments.git_url),
     language: language && language !== "unknown" ? language : undefined,
     snippets: snippets.map(({ filepath, body }) => ({ path: filepath ?? "", text: body })),
     trigger: (temperature ?? 0) >= manualTemperature ? "manual" : "typing",
   };
+}
+
+/** A remote's URL may hold credentials, before its host or in its query. */
+function toRepository(gitUrl: string | null | undefined): string | undefined {
+  if (!gitUrl || gitUrl.length > limits.pathChars) return undefined;
+  const scheme = /^[a-z][\w+.-]*:\/\//i.exec(gitUrl)?.[0] ?? "";
+  const address = gitUrl.slice(scheme.length);
+  const bare = address.startsWith("git@") && !scheme ? address : address.replace(/^[^?]*@/, "");
+  return scheme + bare.replace(/[?#].*/s, "");
+}
+
+/** VS Code sends `dismiss` even when the developer types the suggestion out, so it proves only a showing. */
+export function toFeedback(
+  { type, completion_id: id, select_kind }: z.infer<typeof TabbyEvent>,
+  query: z.infer<typeof TabbyEventQuery>,
+): Feedback {
+  if (type !== "select") return { id, outcome: "shown" };
+  return { id, outcome: select_kind || query.select_kind ? "partial" : "accepted" };
 }

@@ -20,7 +20,7 @@ test("the plugin is told to turn its telemetry off", async () => {
   expect((await server.send("/v1beta/server_setting")).body).toEqual({ disable_client_side_telemetry: true });
 });
 
-test("a completion keeps its snippets in order, and loses its git_url, clipboard and unknown fields", async () => {
+test("a completion keeps its snippets in order, and loses its credentials, clipboard and unknown fields", async () => {
   const server = await startScriptedServer();
   const answer = await server.post("/v1/completions", {
     language: "typescript",
@@ -44,6 +44,7 @@ test("a completion keeps its snippets in order, and loses its git_url, clipboard
       prefix: "return\r\n",
       suffix: "\r\n}",
       path: "sum.ts",
+      repository: "https://git.example.test/shop.git",
       language: "typescript",
       trigger: "typing",
       snippets: [
@@ -74,10 +75,30 @@ test.each([
   expect(server.asked[0]?.trigger).toBe(trigger);
 });
 
-test("an event is acknowledged", async () => {
+test.each([
+  ["git@git.example.test:acme/shop.git", "git@git.example.test:acme/shop.git"],
+  ["ssh://git@git.example.test:22/shop", "ssh://git.example.test:22/shop"],
+  ["https://name:p@ss/word@git.example.test/shop?token=a@b", "https://git.example.test/shop"],
+  ["name:password@git.example.test:shop", "git.example.test:shop"],
+  ["", undefined],
+])("the git_url %s is the repository %s", async (git_url, repository) => {
   const server = await startScriptedServer();
-  const event = { type: "select", completion_id: "c1", choice_index: 0, select_kind: "line", elapsed: 420 };
-  expect((await server.post("/v1/events?select_kind=line", event)).status).toBe(200);
+  await server.post("/v1/completions", { segments: { prefix: "a", git_url } });
+  expect(server.asked[0]?.repository).toBe(repository);
+});
+
+test.each([
+  ["", { type: "view" }, "shown"],
+  ["", { type: "dismiss", elapsed: 900 }, "shown"],
+  ["", { type: "select" }, "accepted"],
+  ["", { type: "select", select_kind: "line" }, "partial"],
+  ["?select_kind=line", { type: "select" }, "partial"],
+  ["", { type: "select", completion_id: "forgotten" }, "accepted"],
+])("the event %s %j is acknowledged, and means %s", async (query, fields, outcome) => {
+  const server = await startScriptedServer();
+  const event = { completion_id: "c1", choice_index: 0, ...fields };
+  expect((await server.post(`/v1/events${query}`, event)).status).toBe(200);
+  expect(server.reported).toEqual([{ caller: localCaller, id: event.completion_id, outcome }]);
 });
 
 test.each([

@@ -6,11 +6,13 @@ import { abortOnDisconnect } from "../http/disconnect.ts";
 import { faultReplies } from "../http/faults.ts";
 import {
   TabbyEvent,
+  TabbyEventQuery,
   TabbyHealth,
   TabbyReply,
   TabbyRequest,
   TabbyServerSetting,
   toCompletionRequest,
+  toFeedback,
 } from "./tabby-messages.ts";
 
 /** The agent reads this as a release of Tabby: it crashes without one, and turns features off below 0.9. */
@@ -60,11 +62,16 @@ export function addTabbyDialect(app: App, router: Router, version: string): void
     {
       schema: {
         tags,
-        summary: "Acknowledges an event, and keeps nothing",
+        summary: "Report that a suggestion was shown or taken",
         body: TabbyEvent,
+        querystring: TabbyEventQuery,
         response: { 200: z.object({}), ...faultReplies },
       },
     },
-    async () => ({}),
+    async ({ body, query }) => {
+      // An id from before a restart is no fault of the plugin's, and it could do nothing about an error.
+      await router.feedback({ ...toFeedback(body, query), caller: localCaller });
+      return {};
+    },
   );
 }

@@ -1,5 +1,8 @@
+import { z } from "zod";
 import { localCaller } from "#proto/caller";
 import { CompletionReply, CompletionRequest } from "#proto/completion";
+import { TandemError } from "#proto/errors";
+import { Feedback } from "#proto/feedback";
 import { type Router, Status } from "#proto/router";
 import type { App } from "../http/app.ts";
 import { abortOnDisconnect } from "../http/disconnect.ts";
@@ -20,12 +23,27 @@ export function addTandemDialect(app: App, router: Router): void {
     },
     (request, reply) => router.complete({ ...request.body, caller: localCaller }, abortOnDisconnect(reply)),
   );
+  app.post(
+    "/tandem/v1/feedback",
+    {
+      schema: {
+        tags,
+        summary: "Report what became of a suggestion",
+        body: Feedback,
+        response: { 200: z.object({}), ...faultReplies },
+      },
+    },
+    async (request) => {
+      if (await router.feedback({ ...request.body, caller: localCaller })) return {};
+      throw new TandemError("not-found", "The id is not that of one of your recent completions.");
+    },
+  );
   app.get(
     "/tandem/v1/status",
     {
       schema: {
         tags,
-        summary: "The state and model of each tier",
+        summary: "The tiers, the routing, the outcomes of suggestions, and the repositories",
         response: { 200: Status, ...faultReplies },
       },
     },

@@ -13,7 +13,7 @@ export type Edit =
 const leastOverlap = { lines: 2, chars: 40 };
 const mostPlacesTried = 16;
 
-const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf("\n") + 1);
+export const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf("\n") + 1);
 
 export const countLines = (text: string): number => text.split("\n").length;
 
@@ -35,7 +35,7 @@ export function findOverlap(old: string, next: string): number | undefined {
 export const closersOf = (suffix: string): string => /^[ \t)\]}>"'`;,]*/.exec(suffix)?.[0] ?? "";
 
 /** Editors insert closers after the cursor and type over them, so those are not a change of place. */
-const beyondClosers = (suffix: string): string => suffix.slice(closersOf(suffix).length);
+export const beyondClosers = (suffix: string): string => suffix.slice(closersOf(suffix).length);
 
 export function describeEdit(old: Place, next: Place): Edit {
   const start = findOverlap(old.prefix, next.prefix);

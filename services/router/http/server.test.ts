@@ -58,6 +58,7 @@ test("the OpenAPI document describes every route from its zod schema", async () 
     "/healthz",
     "/readyz",
     "/tandem/v1/complete",
+    "/tandem/v1/feedback",
     "/tandem/v1/status",
     "/v1/completions",
     "/v1/events",
@@ -69,6 +70,21 @@ test("the OpenAPI document describes every route from its zod schema", async () 
     info: { version: "1.2.3" },
     paths: { "/tandem/v1/complete": { post: { requestBody } } },
   });
+});
+
+test.each([
+  [{ id: "c1", outcome: "rejected" }, 200, undefined],
+  [{ id: "c2", outcome: "accepted" }, 404, "not-found"],
+  [{ id: "c1", outcome: "liked" }, 400, "invalid-request"],
+  [{ id: "c1", outcome: "shown", caller: { tenant: "other", user: "local" } }, 400, "invalid-request"],
+])("the feedback %j gets %i", async (body, status, code) => {
+  const server = await startScriptedServer();
+  expect(await server.post("/tandem/v1/feedback", body)).toMatchObject({
+    status,
+    body: code ? { error: { code } } : {},
+  });
+  const caller = { tenant: "default", user: "local" };
+  expect(server.reported).toEqual(status === 400 ? [] : [{ ...body, caller }]);
 });
 
 test("a busy port is named", async () => {

@@ -20,11 +20,16 @@ export type Answer = { status: number | undefined; headers: IncomingHttpHeaders;
 /** The real HTTP server in front of a router that records what it is asked. It closes with the test. */
 export async function startScriptedServer(script: Partial<Router> = {}, options: Partial<HttpOptions> = {}) {
   const asked: Parameters<Router["complete"]>[0][] = [];
+  const reported: Parameters<Router["feedback"]>[0][] = [];
   const logged: string[] = [];
   const router: Router = {
     complete: async (request) => {
       asked.push(request);
       return suggestion;
+    },
+    feedback: async (feedback) => {
+      reported.push(feedback);
+      return feedback.id === suggestion.id;
     },
     status: async () => ({ tiers: { small: { state: "ready" }, large: { state: "off" } } }),
     ...script,
@@ -57,5 +62,5 @@ export async function startScriptedServer(script: Partial<Router> = {}, options:
         .end(body);
     });
   const post = (path: string, body: unknown) => send(path, { body: JSON.stringify(body) });
-  return { url, port: Number(new URL(url).port), asked, logged, send, post, close };
+  return { url, port: Number(new URL(url).port), asked, reported, logged, send, post, close };
 }
