@@ -37,14 +37,17 @@ export function resolveFolder(directory: string): string {
 }
 
 /** Adds the folders that are not listed yet, each under its own name, numbered if that is taken. */
-export function addFolders(listed: Listing[], folders: Pick<Listing, "root" | "ref">[]): Listing[] {
+export function addFolders(
+  listed: Listing[],
+  folders: (Pick<Listing, "root" | "ref"> & Partial<Listing>)[],
+): Listing[] {
   const all = [...listed];
-  for (const { root, ref } of folders) {
+  for (const { root, ref, exclude = [] } of folders) {
     if (all.some((other) => other.root === root && other.ref === ref)) continue;
     const base = basename(root) || "root";
     let name = base;
     for (let count = 2; all.some((other) => other.name === name); count++) name = `${base}-${count}`;
-    all.push({ name, root, ref, exclude: [] });
+    all.push({ name, root, ref, exclude });
   }
   return all;
 }
@@ -91,7 +94,13 @@ export function openCatalog(dataDir: string, tenant: string) {
     /** `exclude` comes last, so that a repository's own negations cannot undo it. */
     jobFor(listing: Listing, exclude: string[]): Job {
       const { root, ref } = listing;
-      return { storeDir: storeOf(listing), indexesDir, root, ref, exclude: [...listing.exclude, ...exclude] };
+      return {
+        storeDir: storeOf(listing),
+        indexesDir,
+        root,
+        ref,
+        exclude: [...listing.exclude.filter((pattern) => !exclude.includes(pattern)), ...exclude],
+      };
     },
   };
 }

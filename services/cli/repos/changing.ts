@@ -1,0 +1,90 @@
+import { basename } from "node:path";
+import { TandemError } from "#proto/errors";
+import type { Repository } from "#proto/repositories";
+import { type Listing, resolveFolder } from "#services/indexer/catalog";
+import { createWorker } from "#services/indexer/process/worker";
+import { describeRepository, describeSnapshot } from "#services/indexer/status";
+import { readManifest } from "#services/indexer/store/manifest";
+import { print, printJson, say, warn } from "../terminal/output.ts";
+import type { Flags } from "./flags.ts";
+import { clearProgress, showIndexing } from "./progress.ts";
+import { findListing, type Known, noneYet, openKnown, selectListings } from "./selection.ts";
+
+async function index({ catalog, exclude }: Known, listing: Listing, flags: Flags, signal: AbortSignal) {
+  const worker = createWorker();
+  try {
+    const job = { ...catalog.jobFor(listing, exclude), rebuild: flags.rebuild };
+    const { manifest, readFiles } = await worker
+      .run(job, showIndexing(listing.name), signal)
+      .finally(clearProgress);
+    if (!flags.json) print(describeSnapshot(listing.name, manifest));
+    if (manifest.files === 0)
+      warn(`${listing.name} has no file to index: all are ignored, excluded or skipped.`);
+    const { skipped, unreadable } = manifest;
+    return { ...describeRepository(listing, manifest, { state: "ready" }), skipped, unreadable, readFiles };
+  } finally {
+    await worker.close();
+  }
+}
+
+/** Unless another name still uses it. */
+async function deleteStore({ catalog }: Known, listing: Listing): Promise<void> {
+  const isShared = catalog
+    .read()
+    .registered.some((other) => catalog.storeOf(other) === catalog.storeOf(listing));
+  if (!isShared) await catalog.deleteStore(listing);
+}
+
+export async function add(directory: string, flags: Flags, signal: AbortSignal): Promise<void> {
+  const known = openKnown(flags);
+  const [root, ref] = [resolveFolder(directory), flags.commit];
+  const same = known.registered.find((other) => other.root === root && other.ref === ref);
+  const name = flags.name ?? same?.name ?? basename(root);
+  const refuse = (message: string) => new TandemError("invalid-setting", message);
+  if (ref === "") throw refuse("--commit must name a commit, branch or tag.");
+  if (!/^[^\p{Cc}]{1,200}$/u.test(name) || name !== name.trim())
+    throw refuse(
+      `${JSON.stringify(name)} cannot be a repository's name. Give one of 1 to 200 characters with --name.`,
+    );
+  if (same && same.name !== name)
+    throw refuse(`${root} is already added as "${same.name}". Remove that first.`);
+  const replaced = known.registered.find((other) => other.name === name);
+  if (replaced && replaced.root !== root)
+    throw refuse(`The name "${name}" is taken by ${replaced.root}. Give another with --name.`);
+
+  // Patterns given on this command line stay with the repository. Those of the config file hold while they are in it.
+  const listing = { name, root, ref, exclude: flags.exclude ? known.exclude : (replaced?.exclude ?? []) };
+  const repository = await index(known, listing, flags, signal);
+  known.catalog.register(listing);
+  if (replaced) await deleteStore(known, replaced);
+  if (flags.json) printJson(repository);
+}
+
+export async function update(names: string[], flags: Flags, signal: AbortSignal): Promise<void> {
+  const known = openKnown(flags);
+  const repositories: Repository[] = [];
+  for (const listing of selectListings(known, names)) {
+    try {
+      repositories.push(await index(known, listing, flags, signal));
+      const current = known.catalog.read().registered.find(({ name }) => name === listing.name);
+      if (current) known.catalog.register(current);
+    } catch (error) {
+      if (!(error instanceof TandemError)) throw error;
+      say(`error: ${listing.name}: ${error.message}`);
+      process.exitCode = 1;
+      const previous = readManifest(known.catalog.storeOf(listing));
+      repositories.push(describeRepository(listing, previous, { state: "failed", problem: error.message }));
+    }
+  }
+  if (flags.json) printJson({ repositories });
+  else if (repositories.length === 0) print(noneYet);
+}
+
+export async function remove(name: string, flags: Flags): Promise<void> {
+  const known = openKnown(flags);
+  const listing = findListing(known, name);
+  known.catalog.unregister(listing.name);
+  await deleteStore(known, listing);
+  if (flags.json) printJson({ removed: listing.name });
+  else print(`Removed ${listing.name}.`);
+}
