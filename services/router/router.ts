@@ -79,9 +79,10 @@ export function createRouter({
         large?.status() ?? ({ state: "off" } as const),
         listRepositories(indexes),
       ]);
+      const tiers = { small: smallStatus, large: largeStatus };
       return {
-        tiers: { small: smallStatus, large: largeStatus },
-        routing: services.cascade.status(),
+        tiers,
+        routing: services.cascade.status(tiers),
         outcomes: ledger.counts(clock.now()),
         repositories,
       };

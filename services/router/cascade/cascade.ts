@@ -45,17 +45,17 @@ export class Cascade {
     this.#calls.shed++;
   }
 
-  status(tiers?: Tiers): RoutingStatus {
+  status(tiers: Tiers): RoutingStatus {
     const { policy, dial } = this.routing;
     const fitted = policy === "gain" && this.#tableFor(tiers) !== undefined;
     return { policy, fitted, dial, requests: this.#requests, largeCalls: { ...this.#calls } };
   }
 
   /** A table that the operator named is trusted, since a model may go by another name where it is served. */
-  #tableFor(tiers: Tiers | undefined): RoutingTable | undefined {
+  #tableFor(tiers: Tiers): RoutingTable | undefined {
     const models = this.#models;
-    models.small = tiers?.small.model?.name ?? models.small;
-    models.large = tiers?.large.model?.name ?? models.large;
+    models.small = tiers.small.model?.name ?? models.small;
+    models.large = tiers.large.model?.name ?? models.large;
     return this.routing.table ?? findShippedTable(models);
   }
 }

@@ -61,7 +61,7 @@ export class Inquiry {
       caller: request.caller,
       document: document.id,
       path: request.path?.toWellFormed(),
-      repository: request.repository?.toWellFormed(),
+      repository: request.repository && shortName(request.repository),
       lineComment: cursor.language.lineComment,
       prefix: cursor.prefix,
       suffix: this.plan.promptSuffix,
@@ -131,6 +131,14 @@ export class Inquiry {
     this.warn(`The ${tier} tier failed: ${outcome.message}`);
     return { kind: "refused", reason: "unavailable" };
   }
+}
+
+/** Models were trained on a repository's name, and some clients send its URL. */
+function shortName(repository: string): string {
+  const last = repository.includes(":")
+    ? repository.split(/[/:]/).findLast((part) => part !== "")
+    : repository;
+  return (last ?? "").replace(/\.git$/, "").toWellFormed();
 }
 
 /** A call that was made, and never came back to say what it did. */

@@ -223,3 +223,14 @@ test.each([
   expect(large.asked).toHaveLength(calls);
   expect((await ask({ trigger: "manual" })).source).toBe("large");
 });
+
+test.each([
+  ["shop", "shop"],
+  ["team/shop", "team/shop"],
+  ["https://example.com/team/shop.git/", "shop"],
+  ["git@example.com:shop.git", "shop"],
+])("the prompt names the repository %s as %s", async (repository, name) => {
+  const { small, ask } = openPair(sure, good);
+  await ask({ repository });
+  expect(small.asked[0].repository).toBe(name);
+});
