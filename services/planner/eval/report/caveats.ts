@@ -1,0 +1,33 @@
+import { wantedCases } from "./goals.ts";
+import { counted } from "./numbers.ts";
+import type { Figures } from "./report.ts";
+
+/** What a reader must know before trusting the figures. */
+export function listCaveats({ setup, overall, byRepository, accuracyAblations, skipped }: Figures): string[] {
+  const caveats: string[] = [];
+  if (overall.cases > 0 && overall.cases < wantedCases) {
+    caveats.push(
+      `${counted(overall.cases, "case")} cannot resolve a difference of a point or two. That takes ${wantedCases} or more.`,
+    );
+  }
+  const tested = new Set([...setup.repositories, ...byRepository.map(({ name }) => name)]);
+  const seen = setup.fittedOn?.repositories.filter((name) => tested.has(name));
+  if (!seen) {
+    caveats.push(
+      "The gain policy is unfitted: it has no table for this pair of models, and may do better with one.",
+    );
+  } else if (seen.length > 0) {
+    caveats.push(
+      `The routing table was fitted on code under test (${seen.join(", ")}), which flatters the cascade.`,
+    );
+  }
+  const hasLayout = accuracyAblations.some(({ name }) => name === "layout");
+  const aboutLayout = hasLayout ? undefined : skipped.find(({ part }) => /layout/i.test(part));
+  const sentence = (text: string): string => text.replace(/\.?$/, ".");
+  if (!hasLayout) {
+    const reason = aboutLayout ? `: ${aboutLayout.reason}` : "";
+    caveats.push(sentence(`The anchored layout's effect on accuracy is unmeasured${reason}`));
+  }
+  const others = skipped.filter((item) => item !== aboutLayout);
+  return [...caveats, ...others.map(({ part, reason }) => sentence(`Not run, ${part}: ${reason}`))];
+}
