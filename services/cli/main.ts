@@ -3,7 +3,9 @@ import { Command } from "commander";
 import { addBenchCommand } from "./commands/bench.ts";
 import { addCompleteCommand } from "./commands/complete.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addEvalCommand } from "./commands/eval.ts";
 import { addModelsCommand } from "./commands/models.ts";
+import { addReposCommand } from "./commands/repos.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { manifest } from "./manifest.ts";
 import { describeFailure } from "./terminal/failure.ts";
@@ -21,7 +23,9 @@ const program = new Command("tandem")
 addServeCommand(program);
 addCompleteCommand(program);
 addModelsCommand(program);
+addReposCommand(program);
 addDoctorCommand(program);
+addEvalCommand(program);
 addBenchCommand(program);
 
 try {

@@ -1,3 +1,4 @@
+import stripJsonComments from "strip-json-comments";
 import { TandemError } from "#proto/errors";
 import { type Routing, RoutingTable, routingTableVersion } from "#proto/routing";
 import type { Settings } from "./settings/table.ts";
@@ -10,7 +11,7 @@ export function readRoutingTable(path: string): RoutingTable {
   const text = readTextFile(path);
   let content: { version?: unknown } | null = null;
   try {
-    content = JSON.parse(text);
+    content = JSON.parse(stripJsonComments(text, { trailingCommas: true }));
   } catch (cause) {
     refuse('not a routing table, because it is not valid JSON. "tandem eval" writes one.', cause);
   }

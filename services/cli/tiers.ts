@@ -3,6 +3,7 @@ import type { ModelFacts, Pool } from "#proto/pool";
 import { locateLibraries } from "#services/pool/libraries/locate";
 import { startInBackground } from "#services/pool/process/background";
 import { startPool } from "#services/pool/process/supervisor";
+import { Arbiter } from "#services/pool/sharing/arbiter";
 import { obtainModels, openStore } from "./model-source.ts";
 import type { Settings } from "./settings/table.ts";
 import { say, warn } from "./terminal/output.ts";
@@ -31,7 +32,8 @@ export async function startTiers(settings: Settings, signal: AbortSignal): Promi
 
   const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
   const options = { libraryDirs, device, environment: process.env, tiers: largeSpec ? 2 : 1, ...tuning };
-  const small = await startPool({ ...options, tier: "small", model }, say, signal);
+  const arbiter = largeSpec ? new Arbiter() : undefined;
+  const small = await startPool({ ...options, tier: "small", model }, say, signal, arbiter);
   if (signal.aborted) await small.close();
   signal.throwIfAborted();
   if (!largeSpec) return { small, large: undefined, largeSettled: Promise.resolve(), close: small.close };
@@ -41,7 +43,7 @@ export async function startTiers(settings: Settings, signal: AbortSignal): Promi
     async (closing) => {
       const model = await openStore(settings, true).ensure(largeSpec, closing);
       closing.throwIfAborted();
-      return startPool({ ...options, tier: "large", model, matchPromptTokens }, say, closing);
+      return startPool({ ...options, tier: "large", model, matchPromptTokens }, say, closing, arbiter);
     },
     (problem) => warn(`The large tier is down, so the small one answers alone. ${problem}`),
   );

@@ -11,13 +11,16 @@ import { Tokenizer } from "./prompt/tokenizer.ts";
 import { keptLogitsBytes } from "./scheduling/kept-logits.ts";
 import { Scheduler } from "./scheduling/scheduler.ts";
 import { Slots } from "./scheduling/slots.ts";
-import { chunkTokens, promptBudget } from "./sizing.ts";
+import { type Cores, ownCores } from "./sharing/cores.ts";
+import { chunkTokens, lateBudget, promptBudget } from "./sizing.ts";
 
 export type AssemblyOptions = Pick<
   PoolOptions,
   "tier" | "layout" | "family" | "fimTokens" | "promptTokens" | "matchPromptTokens" | "queueLength"
 > & {
   parkingBytes: number;
+  /** Set when another tier computes on the same cores. */
+  cores?: Cores | undefined;
   now(): number;
   onFault(error: unknown): void;
 };
@@ -33,25 +36,34 @@ const defaultQueueLength = 64;
 
 /** Recognises the model's prompt format, measures its speed, and builds a pool around the engine. */
 export async function assemblePool(engine: Engine, options: AssemblyOptions): Promise<AssembledPool> {
-  const { tier, layout, now, onFault } = options;
+  const { tier, layout, now, onFault, cores = ownCores } = options;
+  const background = tier === "large" && cores !== ownCores;
   const template = chooseTemplate(engine.vocabulary, options);
   const tokenizer = new Tokenizer(engine.vocabulary, Object.values(template.markers).flat());
-  const { prefillTokensPerSecond, passCosts } = await measureSpeed(engine, now);
+  const { prefillTokensPerSecond, passCosts } = await measureSpeed(engine, { now, cores, background });
   const budget =
     options.promptTokens ??
     promptBudget(prefillTokensPerSecond, engine.slotTokens, options.matchPromptTokens);
   const scheduler = new Scheduler({
     engine,
+    cores,
     slots: new Slots(engine, options.parkingBytes - engine.slots * keptLogitsBytes(tokenizer.pieces.length)),
     drafter: new Drafter(tokenizer, passCosts),
-    chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens),
+    chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens, background),
     queueLength: options.queueLength ?? defaultQueueLength,
     now,
     onFault,
   });
-  const format = { tokenizer, template, layout, budget };
+  const format = {
+    tokenizer,
+    template,
+    layout,
+    budget,
+    slotTokens: engine.slotTokens,
+    lateTokens: lateBudget(prefillTokensPerSecond),
+  };
   return {
-    generate: createGenerate({ tier, format, scheduler, slotTokens: engine.slotTokens, now }),
+    generate: createGenerate({ tier, format, scheduler, now }),
     facts: {
       family: template.name,
       promptTokens: budget,

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Tier } from "#proto/completion";
 import type { Finish, GenerateRequest, GenerateResult, Pool } from "#proto/pool";
-import type { DraftSource } from "./drafts/lookup.ts";
+import type { Drafting } from "./drafts/drafter.ts";
 import { fromBytes } from "./engines/engine.ts";
 import { Generation } from "./generation/generation.ts";
 import { DocumentPrompt, type PromptFormat } from "./prompt/document-prompt.ts";
@@ -12,19 +12,18 @@ export type PoolParts = {
   tier: Tier;
   format: PromptFormat;
   scheduler: Scheduler;
-  slotTokens: number;
   now(): number;
 };
 
-type Document = { prompt: DocumentPrompt; answers: DraftSource[] };
+type Document = { prompt: DocumentPrompt; answers: string[] };
 
 const mostDocuments = 128;
 /** Earlier answers, finished or not, are the best drafts for the next keystroke. */
 const answers = { kept: 4, leadChars: 40 };
 
 /** Turns requests into jobs, and finished jobs into results. */
-export function createGenerate({ tier, format, scheduler, slotTokens, now }: PoolParts): Pool["generate"] {
-  const { tokenizer, template } = format;
+export function createGenerate({ tier, format, scheduler, now }: PoolParts): Pool["generate"] {
+  const { tokenizer, template, slotTokens } = format;
   const documents = new LRUCache<string, Document>({
     max: mostDocuments,
     memoMethod: () => ({ prompt: new DocumentPrompt(format), answers: [] }),
@@ -35,7 +34,12 @@ export function createGenerate({ tier, format, scheduler, slotTokens, now }: Poo
     const key = JSON.stringify([request.caller.tenant, request.caller.user, request.document]);
     const document = documents.memo(key);
     const prompt = document.prompt.build(request);
-    const generation = new Generation(prompt, { tokenizer, stop: request.stop, slotTokens });
+    const generation = new Generation(prompt, {
+      tokenizer,
+      stop: request.stop,
+      giveUp: request.giveUp,
+      slotTokens,
+    });
 
     const { finish, work } = await new Promise<{ finish: Finish; work: Work }>((resolve) => {
       const cancel = (): void => job.finish("cancelled");
@@ -44,9 +48,7 @@ export function createGenerate({ tier, format, scheduler, slotTokens, now }: Poo
         {
           document: key,
           generation,
-          drafting: request.drafts
-            ? { prefix: request.prefix, sources: draftSources(request, document) }
-            : undefined,
+          drafting: draftingFor(request, document),
           warmUp: request.stop.maxTokens === 0,
           onFinish(finish, work) {
             clearTimeout(timer);
@@ -73,6 +75,7 @@ export function createGenerate({ tier, format, scheduler, slotTokens, now }: Poo
       sawSuffix: template.order !== "prefix-only",
       call: { tier, promptTokens: prompt.tokens.length, outputTokens: generation.outputTokens, ...work },
     };
+    if (request.lateSnippets) result.lateSnippetsUsed = prompt.lateSnippetsUsed;
     if (request.explain) {
       const { tokens, tail } = prompt;
       result.explanation = {
@@ -87,13 +90,14 @@ export function createGenerate({ tier, format, scheduler, slotTokens, now }: Poo
   };
 }
 
-function draftSources(request: GenerateRequest, document: Document): DraftSource[] {
-  const code = [request.suffix, ...request.snippets.map((snippet) => snippet.text)];
-  return [...document.answers, ...code.map((text) => ({ kind: "code" as const, text }))];
+/** A late snippet that the prompt had no room for is still worth looking in. */
+function draftingFor(request: GenerateRequest, { answers }: Document): Drafting {
+  const { prefix, suffix, snippets, lateSnippets = [], drafts, handoff } = request;
+  const code = [...lateSnippets.map(({ text }) => text), suffix, ...snippets.map(({ text }) => text)];
+  return { lookup: drafts ? { prefix, sources: { answers, code } } : undefined, handoff };
 }
 
 function remember(document: Document, prefix: string, text: string): void {
   if (text === "") return;
-  const answer: DraftSource = { kind: "answer", text: prefix.slice(-answers.leadChars) + text };
-  document.answers = [answer, ...document.answers].slice(0, answers.kept);
+  document.answers = [prefix.slice(-answers.leadChars) + text, ...document.answers].slice(0, answers.kept);
 }

@@ -11,6 +11,7 @@ const coldPrefillMs = limits.typingDeadlineMs / 2;
 const matchedPrefillMs = (2 * limits.manualDeadlineMs) / 3;
 /** Cancellation and other documents wait for at most one chunk. */
 const chunkMs = 200;
+const lateSnippetsMs = 250;
 /** libllama rounds a slot up to a multiple of this. */
 const slotStep = 256;
 /** The share of the cache that slots may take. The rest parks idle documents, which need only their own length. */
@@ -66,6 +67,13 @@ export function promptBudget(prefillTokensPerSecond: number, slotTokens: number,
   return clamp(affordable, promptTokens.least, Math.min(promptTokens.most, slotTokens - limits.outputTokens));
 }
 
-export function chunkTokens(prefillTokensPerSecond: number, passTokens: number): number {
-  return clamp(Math.round((prefillTokensPerSecond * chunkMs) / 1000), 32, passTokens);
+/** A `background` tier's chunk is what the other tier's keystroke may have to wait for, so it is shorter. */
+export function chunkTokens(prefillTokensPerSecond: number, passTokens: number, background = false): number {
+  const share = background ? 0.5 : 1;
+  return clamp(Math.round((share * prefillTokensPerSecond * chunkMs) / 1000), share * 32, passTokens);
+}
+
+/** At least a signature, however slow the machine. */
+export function lateBudget(prefillTokensPerSecond: number): number {
+  return clamp(Math.round((prefillTokensPerSecond * lateSnippetsMs) / 1000), 24, 600);
 }

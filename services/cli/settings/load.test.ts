@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { defaultDial } from "#proto/routing";
 import { scratchFolder } from "../../../e2e/testing/folders.ts";
@@ -104,4 +104,20 @@ test("a variable near no setting only warns", () => {
   expect(load({ variables: { TANDEM_HOME: "/opt" } }).warnings).toEqual([
     "TANDEM_HOME is not a setting, and is ignored.",
   ]);
+});
+
+test("a list comes whole from the flags, a variable or the file", () => {
+  const file = "repo: [a, b]\nexclude: '*.{c,h}'\n";
+  const { settings, configDir } = load({ file });
+  expect(settings).toMatchObject({
+    repo: [join(configDir, "a"), join(configDir, "b")],
+    exclude: ["*.{c,h}"],
+  });
+  const variables = { TANDEM_REPO: ["c", "/d", ""].join(delimiter) };
+  expect(load({ file, variables }).settings.repo).toEqual(["/project/c", "/d"]);
+  expect(load({ file, variables, flags: { repo: ["e", "./e/"] } }).settings.repo).toEqual(["/project/e"]);
+});
+
+test("none in the file is not a path", () => {
+  expect(load({ file: "large: None\ndial: .25" }).settings).toMatchObject({ large: "none", dial: 0.25 });
 });

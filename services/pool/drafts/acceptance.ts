@@ -1,35 +1,52 @@
+import type { Alignment } from "./alignment.ts";
 import { type Match, matchLengths } from "./lookup.ts";
 
-/** Draft tokens that tend to fare alike. `tail` tokens only repeat what healing took off. */
-export type DraftClass = { kind: Match["kind"] | "tail"; matchedChars: number };
+/** Draft tokens that tend to fare alike. */
+export type DraftClass =
+  /** It only repeats what healing took off. */
+  | { kind: "tail" }
+  | { kind: Match["kind"]; matchedChars: number }
+  /** From the other tier, which gave it this probability. */
+  | { kind: Alignment["state"]; probability: number };
 
 /** Each observation fades the earlier ones by this much: a memory of about fifty tokens a class. */
 const fade = 0.98;
-const priorWeight = 4;
+const priorWeights = { lookup: 4, handoff: 12 };
 
-const levelOf = (matchedChars: number): number =>
-  matchLengths.findLastIndex((length) => length <= matchedChars);
+const probabilityLevels = [0, 0.25, 0.5, 0.75, 0.93];
+/** By probability level. Measured for the tiny preset; another pair's own counts soon outweigh them. */
+const handoffPriors: Record<Alignment["state"], number[]> = {
+  following: [0.3, 0.55, 0.75, 0.88, 0.97],
+  rejoined: [0.15, 0.3, 0.45, 0.6, 0.8],
+  adrift: [0.05, 0.1, 0.15, 0.2, 0.25],
+};
+
+function describe(token: DraftClass): { key: string; prior: number; weight: number } {
+  if ("probability" in token) {
+    const level = probabilityLevels.findLastIndex((least) => least <= token.probability);
+    const prior = handoffPriors[token.kind][level] ?? 0;
+    return { key: `${token.kind} ${level}`, prior, weight: priorWeights.handoff };
+  }
+  if (token.kind === "tail") return { key: token.kind, prior: 0.8, weight: priorWeights.lookup };
+  const level = matchLengths.findLastIndex((length) => length <= token.matchedChars);
+  return { key: `${token.kind} ${level}`, prior: 0.25 + 0.1 * level, weight: priorWeights.lookup };
+}
+
+const unseen = { agreed: 0, seen: 0 };
 
 /** How often the model has lately agreed with each class of draft token, given that it agreed so far. */
 export class Acceptance {
-  readonly #counts = new Map<string, { agreed: number; seen: number }>();
+  readonly #counts = new Map<string, typeof unseen>();
 
   chance(token: DraftClass): number {
-    const prior = token.kind === "tail" ? 0.8 : 0.25 + 0.1 * levelOf(token.matchedChars);
-    const { agreed, seen } = this.#countsOf(token);
-    return (agreed + prior * priorWeight) / (seen + priorWeight);
+    const { key, prior, weight } = describe(token);
+    const { agreed, seen } = this.#counts.get(key) ?? unseen;
+    return (agreed + prior * weight) / (seen + weight);
   }
 
-  observe(token: DraftClass, agreed: boolean): void {
-    const counts = this.#countsOf(token);
-    counts.agreed = counts.agreed * fade + (agreed ? 1 : 0);
-    counts.seen = counts.seen * fade + 1;
-  }
-
-  #countsOf({ kind, matchedChars }: DraftClass): { agreed: number; seen: number } {
-    const key = kind === "tail" ? kind : `${kind} ${levelOf(matchedChars)}`;
-    const counts = this.#counts.get(key) ?? { agreed: 0, seen: 0 };
-    this.#counts.set(key, counts);
-    return counts;
+  observe(token: DraftClass, right: boolean): void {
+    const { key } = describe(token);
+    const { agreed, seen } = this.#counts.get(key) ?? unseen;
+    this.#counts.set(key, { agreed: agreed * fade + Number(right), seen: seen * fade + 1 });
   }
 }

@@ -15,7 +15,7 @@ test.each([
   ["a CPU takes all of a sure one", cpu, 0.99, 12],
   ["a GPU takes more of a doubtful one", gpu, 0.2, 3],
 ])("%s", (_, passCosts, chance, length) => {
-  expect(chooseDraftLength(passCosts, 1, Array(12).fill(chance))).toBe(length);
+  expect(chooseDraftLength(passCosts, 1, Array(12).fill(chance)).length).toBe(length);
 });
 
 test("a class of tokens loses and regains trust by itself", () => {
@@ -29,13 +29,13 @@ test("a class of tokens loses and regains trust by itself", () => {
 });
 
 test.each([
-  ["earlier in the file", "a = load(path);\nb = load(", [], "path);\nb = load("],
-  ["in a snippet", "x = connect(", [{ kind: "code", text: "y = connect(host)" }], "host)"],
-  ["the longer match", "f(a); g(b); f(", [{ kind: "code", text: "g(b); f(c)" }], "c)"],
-  ["a refused answer, rejoined", "account.getN", [{ kind: "answer", text: "user.getName(id);" }], "ame(id);"],
-  ["nothing", "abc", [{ kind: "code", text: "xyz bc" }], undefined],
+  ["earlier in the file", "a = load(path);\nb = load(", {}, "path);\nb = load("],
+  ["in a snippet", "x = connect(", { code: ["y = connect(host)"] }, "host)"],
+  ["the longer match", "f(a); g(b); f(", { code: ["g(b); f(c)"] }, "c)"],
+  ["a refused answer, rejoined", "account.getN", { answers: ["user.getName(id);"] }, "ame(id);"],
+  ["nothing", "abc", { code: ["xyz bc"] }, undefined],
 ])("looks up %s", (_, written, sources, continuation) => {
-  expect(lookUp(written, sources)?.continuation).toBe(continuation);
+  expect(lookUp(written, { answers: [], code: [], ...sources })?.continuation).toBe(continuation);
 });
 
 test.each([

@@ -14,7 +14,11 @@ export function passMs(costs: PassCosts, tokens: number): number {
  * The draft length with the largest expected saving, which may be none. Each accepted token saves a step,
  * and each token offered makes this pass dearer: hardly on a GPU, and by a good part of a step on a CPU.
  */
-export function chooseDraftLength(costs: PassCosts, passTokens: number, chances: readonly number[]): number {
+export function chooseDraftLength(
+  costs: PassCosts,
+  passTokens: number,
+  chances: readonly number[],
+): { length: number; savedMs: number } {
   let best = { length: 0, savedMs: 0 };
   let survival = 1;
   let expectedTokens = 0;
@@ -25,7 +29,7 @@ export function chooseDraftLength(costs: PassCosts, passTokens: number, chances:
     const savedMs = expectedTokens * passMs(costs, 1) * stepShare - extraMs;
     if (savedMs > best.savedMs) best = { length: i + 1, savedMs };
   }
-  return best.length;
+  return best;
 }
 
 /** What a token costs in later passes, as a share of a plain step, given that those passes have drafts too. */

@@ -1,8 +1,9 @@
-import type { Finish, TokenScore } from "#proto/pool";
+import type { Finish, GiveUp, TokenScore } from "#proto/pool";
 import type { StopRule } from "#proto/stop";
 import type { Bytes } from "../engines/engine.ts";
 import type { Tokenizer } from "../prompt/tokenizer.ts";
 import { type Choice, chooseAmong, chooseFreely } from "./choice.ts";
+import { shouldGiveUp } from "./doubt.ts";
 import { shouldStop } from "./stop.ts";
 
 /** Greedy decoding of one answer, a row of logits at a time. It knows nothing of drafts, so they cannot change it. */
@@ -18,18 +19,20 @@ export class Generation {
   finish: Finish | undefined;
   readonly #tokenizer: Tokenizer;
   readonly #stop: StopRule;
+  readonly #giveUp: GiveUp | undefined;
   readonly #mostTokens: number;
   readonly #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
   constructor(
     prompt: { tokens: readonly number[]; tail: Bytes },
-    setting: { tokenizer: Tokenizer; stop: StopRule; slotTokens: number },
+    setting: { tokenizer: Tokenizer; stop: StopRule; giveUp?: GiveUp | undefined; slotTokens: number },
   ) {
     this.tokens = [...prompt.tokens];
     this.promptLength = prompt.tokens.length;
     this.owed = prompt.tail;
     this.#tokenizer = setting.tokenizer;
     this.#stop = setting.stop;
+    this.#giveUp = setting.giveUp;
     this.#mostTokens = setting.slotTokens;
   }
 
@@ -56,6 +59,7 @@ export class Generation {
       this.scores.push({ end: this.text.length, ...chances, masked: owed !== "" });
       if (shouldStop(this.#stop, this.text)) this.finish = "stop";
       else if (this.scores.length >= this.#stop.maxTokens) this.finish = "length";
+      else if (this.#giveUp && shouldGiveUp(this.#giveUp, this.text, this.scores)) this.finish = "doubt";
     }
     if (this.tokens.length > this.#mostTokens) this.finish ??= "length";
     return token;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type ErrorCode, TandemError } from "#proto/errors";
 import { choosePreset, presets } from "./presets.ts";
-import { obtainSmallModel, type Selection } from "./selection.ts";
+import { chooseLargeSpec, obtainSmallModel, type Selection } from "./selection.ts";
 import type { ModelStore } from "./store.ts";
 
 const { laptop, tiny } = presets;
@@ -17,10 +17,8 @@ function setUp(faults: Record<string, ErrorCode>, extra: Partial<Selection> = {}
     remove: async () => {},
   };
   const machine = { cores: 8, freeMemoryMb: 8192 };
-  const chosen = obtainSmallModel({ store, machine, say: (line) => said.push(line), ...extra }).then(
-    ({ model }) => model.name,
-  );
-  return { chosen, said };
+  const selected = obtainSmallModel({ store, machine, say: (line) => said.push(line), ...extra });
+  return { chosen: selected.then(({ model }) => model.name), selected, said };
 }
 
 test.each([
@@ -68,4 +66,20 @@ test("offline and short of memory, the preset on disk still starts", async () =>
     laptop.small,
   );
   await expect(setUp({ [tiny.small]: "hub-unreachable" }, { machine }).chosen).rejects.toThrow("No.");
+});
+
+test.each<[string, Partial<Selection>, string | undefined, string | undefined]>([
+  ["a fallback brings its own", {}, undefined, tiny.large],
+  ["a small model alone brings none", { small: "mine" }, undefined, undefined],
+  [
+    "a small model beside a preset brings the preset's",
+    { small: "mine", preset: "laptop" },
+    undefined,
+    laptop.large,
+  ],
+  ["one that is named wins", { preset: "tiny" }, "big", "big"],
+  ["none wins", { preset: "tiny" }, "none", undefined],
+])("the large model: %s", async (_, extra, large, spec) => {
+  const { preset } = await setUp({ [laptop.small]: "hub-refused" }, extra).selected;
+  expect(chooseLargeSpec(large, preset)).toBe(spec);
 });

@@ -9,12 +9,13 @@ export type BackgroundPool = SupervisedPool & {
 };
 
 /** A try may be a download of gigabytes, so the waits grow long. */
-const backoffMs = { first: 2000, longest: 600_000 };
+const usualBackoffMs = { first: 2000, longest: 600_000 };
 
 /** A pool that refuses requests until `start` succeeds, and keeps trying. */
 export function startInBackground(
   start: (signal: AbortSignal) => Promise<SupervisedPool>,
   onProblem: (problem: string) => void,
+  backoffMs = usualBackoffMs,
 ): BackgroundPool {
   const closing = new AbortController();
   const { signal } = closing;

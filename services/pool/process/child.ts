@@ -3,10 +3,13 @@ import { TandemError } from "#proto/errors";
 import type { GenerateRequest, Pool } from "#proto/pool";
 import { assemblePool } from "../assembly.ts";
 import { openLlama } from "../engines/llama/open.ts";
+import { systemCpuClock, withShare } from "../machine/cpu-clock.ts";
 import type { PoolOptions } from "../options.ts";
+import { Seat } from "../sharing/seat.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
 const running = new Map<number, AbortController>();
+let seat: Seat | undefined;
 let generate: Pool["generate"] | undefined;
 
 /** An orderly exit would wait for a pass under way, and there is nothing to save. */
@@ -19,11 +22,15 @@ function fail(error: unknown): void {
   send({ kind: "failed", code, message: error instanceof Error ? error.message : String(error) }, end);
 }
 
-async function start(options: PoolOptions): Promise<void> {
-  const { engine, parkingBytes, facts } = openLlama(options, () => send({ kind: "on-gpu" }));
+async function start(options: PoolOptions, arbitrated: boolean): Promise<void> {
+  const clock = withShare(systemCpuClock, () => seat?.othersCpuMs ?? 0);
+  const { engine, parkingBytes, facts, crowded } = openLlama(options, clock, () => send({ kind: "on-gpu" }));
+  if (arbitrated && crowded)
+    seat = new Seat(options.tier, (message) => send({ kind: "sharing", message }), clock);
   const pool = await assemblePool(engine, {
     ...options,
     parkingBytes,
+    cores: seat,
     now: () => performance.now(),
     onFault: fail,
   });
@@ -40,8 +47,9 @@ async function answer(id: number, request: GenerateRequest): Promise<void> {
 }
 
 process.on("message", (message: ToChild) => {
-  if (message.kind === "start") start(message.options).catch(fail);
+  if (message.kind === "start") start(message.options, message.arbitrated).catch(fail);
   else if (message.kind === "generate") answer(message.id, message.request).catch(fail);
+  else if (message.kind === "sharing") seat?.receive(message.message);
   else running.get(message.id)?.abort();
 });
 process.on("disconnect", end);

@@ -1,14 +1,17 @@
 import type { ErrorCode } from "#proto/errors";
 import type { GenerateRequest, GenerateResult, ModelFacts } from "#proto/pool";
 import type { PoolOptions } from "../options.ts";
+import type { ToArbiter, ToSeat } from "../sharing/messages.ts";
 
 export type ToChild =
-  | { kind: "start"; options: PoolOptions }
+  | { kind: "start"; options: PoolOptions; arbitrated: boolean }
+  | { kind: "sharing"; message: ToSeat }
   | { kind: "generate"; id: number; request: GenerateRequest }
   | { kind: "cancel"; id: number };
 
 export type FromChild =
   | { kind: "on-gpu" }
+  | { kind: "sharing"; message: ToArbiter }
   | { kind: "ready"; facts: ModelFacts }
   | { kind: "failed"; code: ErrorCode; message: string }
   | { kind: "result"; id: number; result: GenerateResult };

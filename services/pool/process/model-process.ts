@@ -3,6 +3,7 @@ import { TandemError } from "#proto/errors";
 import type { GenerateRequest, GenerateResult, ModelFacts } from "#proto/pool";
 import { builtFile } from "../built-file.ts";
 import type { PoolOptions } from "../options.ts";
+import type { Arbiter } from "../sharing/arbiter.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
 export const unavailable: GenerateResult = { kind: "refused", reason: "unavailable" };
@@ -34,7 +35,7 @@ export class ModelProcess {
   #log = "";
   #fault: TandemError | undefined;
 
-  constructor(options: PoolOptions) {
+  constructor(options: PoolOptions, arbiter: Arbiter | undefined) {
     // Every step reads all the weights, and huge pages spare it most of the page-table walks.
     const tunables = ["glibc.malloc.hugetlb=1", options.environment.GLIBC_TUNABLES].filter(Boolean).join(":");
     // With several threads to take turns at passes, the one that wakes often lands on a spinning thread's core.
@@ -47,8 +48,10 @@ export class ModelProcess {
     this.#child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.#log = (this.#log + text).slice(-logTailChars);
     });
+    const membership = arbiter?.join((message) => this.#send({ kind: "sharing", message }));
     this.ended = new Promise((resolve) => {
       const end = (how: string): void => {
+        membership?.leave();
         for (const settle of this.#pending.values()) settle(unavailable);
         const { code, message } = this.#fault ?? {
           code: "engine-unavailable",
@@ -65,12 +68,13 @@ export class ModelProcess {
       this.ended.then(reject);
       this.#child.on("message", (message: FromChild) => {
         if (message.kind === "result") this.#pending.get(message.id)?.(message.result);
+        else if (message.kind === "sharing") membership?.receive(message.message);
         else if (message.kind === "failed") this.#fault = new TandemError(message.code, message.message);
         else if (message.kind === "on-gpu") this.onGpu = true;
         else resolve(message.facts);
       });
     });
-    this.#send({ kind: "start", options });
+    this.#send({ kind: "start", options, arbitrated: arbiter !== undefined });
   }
 
   get pid(): number | undefined {

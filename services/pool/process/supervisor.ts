@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool, TierStatus } from "#proto/pool";
 import type { PoolOptions } from "../options.ts";
+import type { Arbiter } from "../sharing/arbiter.ts";
 import { ModelProcess, unavailable } from "./model-process.ts";
 
 export type SupervisedPool = Pool & { close(): Promise<void> };
@@ -15,8 +16,9 @@ async function firstLife(
   options: PoolOptions,
   log: Log,
   signal?: AbortSignal,
+  arbiter?: Arbiter,
 ): Promise<[ModelProcess, PoolOptions]> {
-  const life = new ModelProcess(options);
+  const life = new ModelProcess(options, arbiter);
   const kill = (): void => life.kill();
   signal?.addEventListener("abort", kill);
   try {
@@ -26,20 +28,24 @@ async function firstLife(
     signal?.throwIfAborted();
     if (!life.onGpu || options.device !== "auto") throw error;
     log(`Using the CPU, because the model did not start on the GPU. ${(error as Error).message}`);
-    return await firstLife({ ...options, device: "cpu" }, log, signal);
+    return await firstLife({ ...options, device: "cpu" }, log, signal, arbiter);
   } finally {
     signal?.removeEventListener("abort", kill);
   }
 }
 
-/** Resolves once the model can complete; `signal` gives up before then. A process that ends later is started again. */
+/**
+ * Resolves once the model can complete; `signal` gives up before then. A process that ends later is started
+ * again. Pools with the same `arbiter` take turns on the cores.
+ */
 export async function startPool(
   wanted: PoolOptions,
   log: Log,
   signal?: AbortSignal,
+  arbiter?: Arbiter,
 ): Promise<SupervisedPool> {
   const closing = new AbortController();
-  const [first, options] = await firstLife(wanted, log, signal);
+  const [first, options] = await firstLife(wanted, log, signal, arbiter);
   let current = first;
   let status: TierStatus = { state: "ready", model: await current.ready, pid: current.pid };
 
@@ -51,7 +57,7 @@ export async function startPool(
       status = { state: "down", problem: message };
       await sleep(waitMs, undefined, { signal: closing.signal }).catch(() => {});
       if (closing.signal.aborted) return;
-      current = new ModelProcess(options);
+      current = new ModelProcess(options, arbiter);
       status = { ...status, state: "loading", pid: current.pid };
       const model = await current.ready.catch(() => undefined);
       waitMs = model ? 0 : Math.min(backoffMs.longest, 2 * waitMs || backoffMs.first);

@@ -5,6 +5,7 @@ import { healTail } from "../healing/tail.ts";
 import type { PoolOptions } from "../options.ts";
 import { ChunkCache } from "./chunk-cache.ts";
 import { writeHeading } from "./heading.ts";
+import { admitsComments, withComments } from "./late-snippets.ts";
 import type { Template } from "./template.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import { pinWindow, sharedLength } from "./window.ts";
@@ -14,9 +15,15 @@ export type PromptFormat = {
   template: Template;
   layout: PoolOptions["layout"];
   budget: number;
+  /** What late snippets may add to the budget, as far as the slot has room. */
+  lateTokens: number;
+  slotTokens: number;
 };
 
-export type Prompt = { tokens: number[]; tail: Bytes };
+export type Prompt = { tokens: number[]; tail: Bytes; lateSnippetsUsed: number };
+
+/** The window's tokens. Those after the first `kept` are healed: the model must write `tail` in their place. */
+type Prefix = { tokens: number[]; kept: number; tail: Bytes };
 
 /** Shares of the budget. They are fixed, so that typing never changes how the snippets or the suffix are cut. */
 const shares = { name: 0.08, snippets: 0.25, suffix: 0.3 };
@@ -69,23 +76,59 @@ export class DocumentPrompt {
     const count = (text: string, enough: number): number =>
       Math.max(0, this.#chunks.encode(lead + text, enough + leadTokens).length - leadTokens);
     this.#window = pinWindow(request.prefix, this.#window, room, count);
-    const prefix = this.#chunks.encode(lead + this.#window);
 
     // The first logits need a token before them.
     const protect = before.length + after.length === 0 ? 1 : 0;
-    const healed = request.healing
-      ? healTail(prefix.slice(protect), tokenizer.pieces, tokenizer.index)
-      : undefined;
-    const kept = healed ? healed.kept + protect : prefix.length;
-    const stemAt = (anchor: number): number[] => [...before, ...prefix.slice(0, anchor), ...after];
-    const anchor = this.#placeAnchor(prefix, kept, stemAt);
-    return { tokens: [...stemAt(anchor), ...prefix.slice(anchor, kept)], tail: healed?.tail ?? "" };
+    const read = (window: string): Prefix => {
+      const tokens = this.#chunks.encode(lead + window);
+      if (!request.healing) return { tokens, kept: tokens.length, tail: "" };
+      const { kept, tail } = healTail(tokens.slice(protect), tokenizer.pieces, tokenizer.index);
+      return { tokens, kept: kept + protect, tail };
+    };
+    const plain = read(this.#window);
+    const stemAt = (anchor: number): number[] => [...before, ...plain.tokens.slice(0, anchor), ...after];
+    const anchor = this.#placeAnchor(plain.tokens, plain.kept, stemAt);
+
+    const spare = this.#format.slotTokens - request.stop.maxTokens - before.length - after.length;
+    const { used, tokens, kept, tail } = this.#addLateSnippets(request, plain, { read, anchor, spare });
+    const at = this.#isAnchored ? anchor : kept;
+    return {
+      tokens: [...before, ...tokens.slice(0, at), ...after, ...tokens.slice(at, kept)],
+      tail,
+      lateSnippetsUsed: used,
+    };
+  }
+
+  get #isAnchored(): boolean {
+    return this.#format.layout === "anchored" && this.#format.template.order === "prefix-first";
+  }
+
+  /** Moves neither the window nor the anchor, so the next prompt shares everything above the cursor's line. */
+  #addLateSnippets(
+    request: GenerateRequest,
+    plain: Prefix,
+    { read, anchor, spare }: { read(window: string): Prefix; anchor: number; spare: number },
+  ): Prefix & { used: number } {
+    const { lateSnippets = [], lineComment = "" } = request;
+    let best = { ...plain, used: 0 };
+    const wholeLine = this.#window.includes("\n") || this.#window === request.prefix;
+    if (lateSnippets.length === 0 || !wholeLine || !admitsComments(request)) return best;
+    const most = Math.min(spare, plain.tokens.length + this.#format.lateTokens);
+    const fixed = this.#isAnchored ? anchor : 0;
+    for (let used = 1; used <= lateSnippets.length; used++) {
+      const prefix = read(withComments(this.#window, lateSnippets.slice(0, used), lineComment));
+      // A change before the anchor would have the whole suffix computed again.
+      const shared = Math.min(prefix.kept, sharedLength(prefix.tokens, plain.tokens));
+      if (prefix.tokens.length > most || shared < fixed) break;
+      best = { ...prefix, used };
+    }
+    return best;
   }
 
   /** The anchor stays while everything before the middle marker is as it was: the keystroke is then an append. */
   #placeAnchor(prefix: number[], kept: number, stemAt: (anchor: number) => number[]): number {
-    const { layout, template, tokenizer } = this.#format;
-    if (layout === "plain" || template.order !== "prefix-first") return kept;
+    const { tokenizer } = this.#format;
+    if (!this.#isAnchored) return kept;
     const { stem, anchor } = this.#anchored;
     const fits = stem.length > 0 && anchor <= kept && kept - anchor <= typedTokens.most;
     if (fits && sharedLength(stemAt(anchor), stem) === stem.length) return anchor;

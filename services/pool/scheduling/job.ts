@@ -1,6 +1,6 @@
 import type { Call } from "#proto/completion";
 import type { Finish } from "#proto/pool";
-import type { DraftSource } from "../drafts/lookup.ts";
+import type { Drafting } from "../drafts/drafter.ts";
 import type { Generation } from "../generation/generation.ts";
 
 export type Work = Omit<Call, "tier" | "promptTokens" | "outputTokens">;
@@ -8,8 +8,7 @@ export type Work = Omit<Call, "tier" | "promptTokens" | "outputTokens">;
 export type JobSpec = {
   document: string;
   generation: Generation;
-  /** Absent when drafts are off. */
-  drafting: { prefix: string; sources: DraftSource[] } | undefined;
+  drafting: Drafting;
   /** Fills the cache and generates nothing. It yields to every other job. */
   warmUp: boolean;
   /** Called once, at once, even in the middle of a pass. */

@@ -1,5 +1,6 @@
 import type { Drafter } from "../drafts/drafter.ts";
 import type { Engine } from "../engines/engine.ts";
+import type { Cores } from "../sharing/cores.ts";
 import type { Job } from "./job.ts";
 import { planPass } from "./pass-plan.ts";
 import type { Slots } from "./slots.ts";
@@ -7,6 +8,7 @@ import { prepareTurns, type Running, resume, settleTurn } from "./turn.ts";
 
 export type SchedulerParts = {
   engine: Engine;
+  cores: Cores;
   slots: Slots;
   drafter: Drafter;
   chunkTokens: number;
@@ -39,11 +41,21 @@ export class Scheduler {
   admit(job: Job): void {
     this.#waiting = [...this.#waiting.filter((other) => !other.finished), job];
     if (!this.#looping) this.#loop().catch(this.#parts.onFault);
+    else if (!job.spec.warmUp) this.#parts.cores.hurry();
   }
 
   async #loop(): Promise<void> {
+    const { cores } = this.#parts;
     this.#looping = true;
-    for (this.#turnOver(); this.#running.length > 0; this.#turnOver()) await this.#pass();
+    for (this.#turnOver(); this.#running.length > 0; this.#turnOver()) {
+      const wait = cores.take(this.#running.every(({ job }) => job.spec.warmUp));
+      if (wait) {
+        await wait;
+        this.#turnOver();
+      }
+      if (this.#running.length > 0) await this.#pass();
+    }
+    cores.rest();
     this.#looping = false;
   }
 

@@ -43,8 +43,7 @@ export function prepareTurns(shares: Share<Running>[], engine: Engine, drafter: 
     const { generation, drafting, warmUp } = job.spec;
     const decodes = last && !warmUp;
     const mostTokens = Math.min(mostDraftTokens, room);
-    const draft =
-      decodes && drafting ? drafter.propose({ ...drafting, generation, passTokens, mostTokens }) : noDraft;
+    const draft = decodes ? drafter.propose({ ...drafting, generation, passTokens, mostTokens }) : noDraft;
     passTokens += draft.length;
     room -= draft.length;
     const position = slot.tokens.length;

@@ -1,5 +1,5 @@
 import type { ModelFacts } from "#proto/pool";
-import { systemCpuClock } from "../../machine/cpu-clock.ts";
+import type { CpuClock } from "../../machine/cpu-clock.ts";
 import { measureMachine } from "../../machine/resources.ts";
 import { ThreadGovernor } from "../../machine/thread-governor.ts";
 import type { PoolOptions } from "../../options.ts";
@@ -12,6 +12,8 @@ import { chooseDevice, loadModel } from "./model.ts";
 export type OpenedEngine = {
   engine: Engine;
   parkingBytes: number;
+  /** The cores could not run a second engine like this one at the same time. */
+  crowded: boolean;
   facts: Pick<ModelFacts, "name" | "device" | "gpu" | "threads" | "weightsMb" | "cacheMb">;
 };
 
@@ -19,7 +21,7 @@ export type OpenedEngine = {
 const mostDefaultThreads = 8;
 
 /** `onGpu` is called before anything is put on a GPU, since a failure there may end the process. */
-export function openLlama(options: PoolOptions, onGpu: () => void): OpenedEngine {
+export function openLlama(options: PoolOptions, clock: CpuClock, onGpu: () => void): OpenedEngine {
   const library = loadLibrary(options.libraryDirs);
   const devices = chooseDevice(library, options.device);
   const { gpu, description } = devices.device;
@@ -27,11 +29,13 @@ export function openLlama(options: PoolOptions, onGpu: () => void): OpenedEngine
   const model = loadModel(library, options.model, devices);
   const { cacheMb, parkingBytes, slots, slotTokens } = planCache({ ...model, gpu }, options);
   // More threads than cores is never faster, whoever asks for it. A GPU needs only one, to feed it.
-  const threads = Math.min(options.threads ?? (gpu ? 1 : mostDefaultThreads), measureMachine().cores);
-  const governor = new ThreadGovernor(threads, systemCpuClock);
+  const { cores } = measureMachine();
+  const threads = Math.min(options.threads ?? (gpu ? 1 : mostDefaultThreads), cores);
+  const governor = new ThreadGovernor(threads, clock);
   return {
     engine: new LlamaEngine(library, model, { slots, slotTokens, sharedCache: gpu }, governor),
     parkingBytes,
+    crowded: !gpu && 2 * threads > cores,
     facts: {
       name: options.model.name,
       device: description,
