@@ -62,11 +62,8 @@ export async function cutWorkload(repositories: Repository[], options: Options):
     ablated: takeCases(all, counts.ablationCases),
     crossFile: await cut("test", counts.retrievalCases, true),
     typed: all.slice(0, counts.replays),
-    publicSets: await Promise.all(options.data.map((path) => readSet(path, options))),
+    publicSets: await Promise.all(
+      options.data.map((path) => readPublicSet(path, { cases: counts.publicCases, seed })),
+    ),
   };
-}
-
-async function readSet(path: string, { counts, seed }: Options): Promise<PublicSet> {
-  const stretches = await readPublicSet(path, { cases: counts.publicCases, seed });
-  return { name: stretches[0]?.source ?? path, stretches };
 }
