@@ -16,14 +16,21 @@ test("--version is the package's", async () => {
   expect(await outputOf(["--version"])).toBe(`${version}\n`);
 });
 
-test.each(["serve", "complete", "models", "models pull", "models remove", "doctor", "bench"])(
-  "%s has --help",
-  async (command) => {
-    const help = await outputOf([...command.split(" "), "--help"]);
-    expect(help).toContain(`Usage: tandem ${command}`);
-    expect(help.includes("--json")).toBe(command !== "serve");
-  },
-);
+test.each([
+  "serve",
+  "complete",
+  "models",
+  "models pull",
+  "models remove",
+  "repos",
+  "eval",
+  "doctor",
+  "bench",
+])("%s has --help", async (command) => {
+  const help = await outputOf([...command.split(" "), "--help"]);
+  expect(help).toContain(`Usage: tandem ${command}`);
+  expect(help.includes("--json")).toBe(command !== "serve");
+});
 
 test("complete prints the suggestion alone", async () => {
   const cwd = scratchFolder({ "add.js": "function add(a, b) {\n  ret\n}\n" });

@@ -13,7 +13,7 @@ export function readRoutingTable(path: string): RoutingTable {
   try {
     content = JSON.parse(stripJsonComments(text, { trailingCommas: true }));
   } catch (cause) {
-    refuse('not a routing table, because it is not valid JSON. "tandem eval" writes one.', cause);
+    refuse(`not valid JSON. ${(cause as Error).message.replace(/\s+/g, " ")}.`, cause);
   }
   const version = content?.version;
   if (typeof version === "number" && version > routingTableVersion) {

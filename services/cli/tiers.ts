@@ -45,7 +45,10 @@ export async function startTiers(settings: Settings, signal: AbortSignal): Promi
       closing.throwIfAborted();
       return startPool({ ...options, tier: "large", model, matchPromptTokens }, say, closing, arbiter);
     },
-    (problem) => warn(`The large tier is down, so the small one answers alone. ${problem}`),
+    (problem) => {
+      // Ctrl-C reaches a download's process too.
+      if (!signal.aborted) warn(`The large tier is down, so the small one answers alone. ${problem}`);
+    },
   );
   const interrupted = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve()));
   return {

@@ -14,11 +14,11 @@ const fade = 0.98;
 const priorWeights = { lookup: 4, handoff: 12 };
 
 const probabilityLevels = [0, 0.25, 0.5, 0.75, 0.93];
-/** By probability level. Measured for the tiny preset; another pair's own counts soon outweigh them. */
+/** By probability level. Smoothed from about 450 tokens on the tiny preset. A pair's own counts soon outweigh them. */
 const handoffPriors: Record<Alignment["state"], number[]> = {
-  following: [0.3, 0.55, 0.75, 0.88, 0.97],
-  rejoined: [0.15, 0.3, 0.45, 0.6, 0.8],
-  adrift: [0.05, 0.1, 0.15, 0.2, 0.25],
+  following: [0.33, 0.65, 0.8, 0.94, 0.98],
+  rejoined: [0.15, 0.35, 0.4, 0.5, 0.8],
+  adrift: [0.05, 0.1, 0.12, 0.2, 0.2],
 };
 
 function describe(token: DraftClass): { key: string; prior: number; weight: number } {

@@ -49,7 +49,9 @@ export class Drafter {
       return { guesses, ...chooseDraftLength(this.#costs, request.passTokens, chances) };
     };
     const handed = weigh(this.#fromHandoff(request, owed));
-    const found = weigh(this.#fromLookup(request, owed));
+    // The other tier saw the same code, so a lookup that differs from an answer being followed is nearly always wrong.
+    const following = handed.guesses.some(({ kind }) => kind === "following");
+    const found = weigh(following ? [] : this.#fromLookup(request, owed));
     const [best, rival] = handed.savedMs > found.savedMs ? [handed, found] : [found, handed];
     return { guesses: best.guesses, length: best.length, rival: rival.guesses };
   }

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { memoryRoom } from "./cgroup.ts";
+import { withShare } from "./cpu-clock.ts";
 import { countLinuxCores } from "./resources.ts";
 import { ThreadGovernor } from "./thread-governor.ts";
 
@@ -123,4 +124,18 @@ describe("the thread governor", () => {
     expect(aborted).toBeGreaterThan(1);
     expect(aborted).toBeLessThan(10);
   });
+});
+
+test.each([
+  ["a neighbour", 0, 1],
+  ["the other tier", 1, 2],
+])("a second of two busy cores, spent by %s", async (_, tierShare, threads) => {
+  let wallMs = 0;
+  const clock = { wallMs: () => wallMs, ownMs: () => 0, machine: () => ({ idleMs: 1, stolenMs: 0 }) };
+  const governor = new ThreadGovernor(
+    2,
+    withShare(clock, () => 2 * wallMs * tierShare),
+  );
+  wallMs = 1000;
+  expect(await governor.govern({ run: async (count) => count, abort() {} })).toBe(threads);
 });

@@ -107,7 +107,7 @@ test("a job that expires while it waits for the cores computes nothing, and give
   vi.useRealTimers();
   const cores = { take: vi.fn(), hurry() {}, rest: vi.fn() };
   const { ask, engine } = await scriptedPool({}, { cores });
-  let grant;
+  let grant = () => {};
   cores.take.mockReturnValueOnce(new Promise((resolve) => (grant = resolve)));
   cores.rest.mockClear();
   expect((await ask({ prefix: "abc", deadlineMs: 1 })).finish).toBe("deadline");
