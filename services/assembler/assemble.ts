@@ -16,23 +16,33 @@ import { findSimilar, sourcesIn } from "./sources/similar.ts";
 import { findTyped } from "./sources/typed.ts";
 import { totalTokens } from "./tokens.ts";
 
-const leastValue = 0.1;
+/** A larger budget comes with a faster engine and a model less easily distracted. */
+const leastValueWithin = (budgetTokens: number): number => (budgetTokens < 300 ? 0.1 : 0.05);
 const memberValue = 0.5;
+const usages = { leastValue: 0.25, names: 3, hits: 6 };
 /** Of the budget: what the editor's snippets are sure of, and the most for one signature or one passage. */
-const shares = { editor: 0.5, signature: 0.25, passage: 0.45 };
+const shares = { editor: 0.5, signature: 0.25, passage: 0.4 };
 
 async function findCandidates(cursor: Cursor, scope: Scope, edits: Snippet[]): Promise<Candidate[]> {
   const { receiver, typed } = cursor;
   const imports = await resolveImports(cursor.imports, scope);
   const types = guessTypes(receiver, cursor);
   const members = receiver && !typed ? await findMembers(receiver, types, scope, imports) : [];
-  return [
+  const definitions = [
     ...(await findTyped(cursor, scope, imports, types)),
     ...(await findCalled(cursor.callee, scope, imports)),
     ...shareAmong(members, memberValue, cursor),
     ...(await findImported(cursor, scope, imports)),
-    ...findSimilar([...edits, ...sourcesIn(scope, cursor)], cursor),
   ];
+  const expected = new Map(
+    definitions
+      .filter(({ value, definition }) => value >= usages.leastValue && definition.name !== cursor.callee)
+      .sort((a, b) => b.value - a.value)
+      .slice(0, usages.names)
+      .map(({ value, definition }) => [definition.name, value]),
+  );
+  const uses = (await scope.search(expected, usages.hits)).filter(({ path }) => scope.speaksLike(path));
+  return [...definitions, ...findSimilar([...edits, ...sourcesIn(scope, cursor), ...uses], cursor, expected)];
 }
 
 /** The editor knows what is open and unsaved, so its snippets lead, after the name being typed. */
@@ -42,7 +52,7 @@ function combine(candidates: Candidate[], cursor: Cursor, sent: Snippet[], budge
     budgetTokens: budgetTokens - totalTokens(assured),
     signatureTokens: Math.max(30, shares.signature * budgetTokens),
     passageTokens: Math.max(40, shares.passage * budgetTokens),
-    leastValue,
+    leastValue: leastValueWithin(budgetTokens),
     known: [cursor.shown, ...cursor.below, ...assured.map(({ text }) => text)].join("\n"),
   });
   const leading = taken[0]?.kind === "definition" && taken[0].typed ? 1 : 0;

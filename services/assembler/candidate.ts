@@ -9,6 +9,8 @@ export type Candidate = { value: number } & (
 
 export type DefinitionCandidate = Extract<Candidate, { kind: "definition" }>;
 
+export type Passage = Extract<Candidate, { kind: "passage" }>;
+
 export const offer = (definition: Definition, value: number): DefinitionCandidate => ({
   kind: "definition",
   definition,

@@ -1,6 +1,7 @@
 import type { AssembleRequest } from "#proto/assembler";
 import { findLanguage, type Language } from "#proto/languages/language";
 import { limits } from "#proto/limits";
+import { codeLines, isComment } from "./code-lines.ts";
 import { type Import, readImports } from "./imports/imports.ts";
 import { countEach, keywords, namesIn, wordsIn } from "./names.ts";
 
@@ -12,7 +13,8 @@ export type Cursor = {
   text: string;
   /** The text was windowed, so a name may be used where it cannot be seen. */
   partial: boolean;
-  /** The cursor's line up to the cursor, and the lines round it that are not blank, the nearest first. */
+  inComment: boolean;
+  /** The cursor's line up to the cursor, and the lines of code round it, the nearest first. */
   head: string;
   above: string[];
   below: string[];
@@ -32,10 +34,7 @@ export type Cursor = {
 /** A prompt is about four times its snippets' budget, and at least half of it is prefix. */
 const shownCharsPerBudgetToken = 7;
 const leastShownChars = 1_000;
-const near = { linesAbove: 12, linesBelow: 3, lineChars: 300 };
-
-const filled = (lines: string[]): string[] =>
-  lines.filter((line) => line.trim()).map((line) => line.slice(0, near.lineChars));
+const near = { linesAbove: 12, linesBelow: 3, linesRead: 60, lineChars: 300 };
 
 /** The name before the innermost round bracket that is still open. */
 export function findCallee(lead: string): string | undefined {
@@ -68,14 +67,20 @@ export function readCursor({ path, prefix, suffix, budgetTokens, ...request }: A
   const shownFrom = prefix.length > shownChars ? prefix.lastIndexOf("\n", prefix.length - shownChars) + 1 : 0;
   const after = suffix.split("\n").slice(1);
   const text = settled + suffix;
+  const inComment = isComment(head, language);
+  const filled = (stretch: string[]): string[] =>
+    codeLines(stretch.join("\n"), inComment ? undefined : language).map((line) =>
+      line.slice(0, near.lineChars),
+    );
   return {
     path,
     language,
     text,
     partial: suffix.length > 0.95 * limits.suffixChars || prefix.length > 0.95 * limits.prefixChars,
+    inComment,
     head,
-    above: filled(lines.slice(-3 * near.linesAbove).reverse()).slice(0, near.linesAbove),
-    below: filled(after.slice(0, 3 * near.linesBelow)).slice(0, near.linesBelow),
+    above: filled(lines.slice(-near.linesRead)).reverse().slice(0, near.linesAbove),
+    below: filled(after.slice(0, near.linesRead)).slice(0, near.linesBelow),
     typed,
     // An expression such as `load().` has a receiver with no name.
     receiver: subject === undefined ? undefined : subject.endsWith(owner) ? owner : "",

@@ -50,8 +50,7 @@ function excerpt(
     return fitSignature(redactSecrets(signature), name, Math.min(leftTokens, room.signatureTokens));
   }
   const { lines, focus } = candidate;
-  const ahead = distinctLines(lines.slice(focus, focus + 2).join("\n"));
-  if (shareWithin(ahead, seen) >= mostShared) return undefined;
+  if (seen.has(lines[focus]?.trim() ?? "")) return undefined;
   return fitPassage(lines, focus, Math.min(leftTokens, room.passageTokens));
 }
 
@@ -80,7 +79,8 @@ export function pack(candidates: Candidate[], room: Room): Packed {
     if (shareWithin(lines, seen) >= mostShared) continue;
 
     groups.set(key, { path, entries: [...(group?.entries ?? []), { text, definition }] });
-    for (const line of lines) seen.add(line);
+    // A signature is its line less the brace that opens its body.
+    for (const line of lines) seen.add(line).add(`${line} {`).add(line.replace(/ \{$/, ""));
     if (identity) defined.add(identity);
     taken.push(candidate);
     leftTokens -= cost;

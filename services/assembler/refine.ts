@@ -1,5 +1,5 @@
 import type { Refinement, RefineRequest } from "#proto/assembler";
-import type { Candidate } from "./candidate.ts";
+import type { Candidate, Passage } from "./candidate.ts";
 import { type Cursor, findCallee, readCursor, weighIdentifiers } from "./cursor.ts";
 import { resolveImports } from "./imports/resolve.ts";
 import { namesIn, wordsIn } from "./names.ts";
@@ -16,8 +16,16 @@ type Answer = RefineRequest["answer"];
 
 const leastValue = 0.3;
 const memberValue = 0.6;
-const most = { signatureTokens: 32, passageTokens: 32, answerNames: 8, answerChars: 400 };
+/** A similar line is less often needed than a definition of the same value. */
+const passageShare = 0.75;
+const most = { signatureTokens: 32, passageTokens: 40, answerNames: 8, answerChars: 400 };
 const nothing: Refinement = { snippets: [], definesTypedName: false };
+
+/** It will stand just above the cursor's line, so it needs no lead for the model to find it by. */
+function toLine(passage: Passage): Passage {
+  const lines = [passage.lines[passage.focus]?.trim() ?? ""];
+  return { ...passage, lines, focus: 0, value: passageShare * passage.value };
+}
 
 /** One query for both: each side's weights add up to its share. */
 function blendIdentifiers(cursor: Cursor, { text, confidence }: Answer): Map<string, number> {
@@ -56,7 +64,7 @@ async function findCandidates(
   return [
     ...named.filter(({ definition }) => !known.has(definition.name)),
     ...called,
-    ...findSimilarToAnswer(sourcesIn(scope, cursor), cursor, answer),
+    ...findSimilarToAnswer(sourcesIn(scope, cursor), cursor, answer).map(toLine),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { type Import, lastPart, readBindings } from "./import.ts";
 
 const fromImport = /^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]*(?:\(([^()]{0,4000})\)|((?:\\\n|.)*))/gm;
-const plainImport = /^[ \t]*import[ \t]+([\w., \t]+)(?:#.*)?$/gm;
+const plainImport = /^[ \t]*import[ \t]([\w., \t]+)(?:#.*)?$/gm;
 
 function toModule(dotted: string): string {
   const dots = /^\.*/.exec(dotted)?.[0].length ?? 0;

@@ -1,7 +1,7 @@
 import { type Import, readBindings } from "./import.ts";
 
 const statement =
-  /^[ \t]*import\s+(?:type\s+)?(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]{0,4000})\}|\*\s*as\s+([\w$]+))?\s*from\s*["']([^"'\n]+)["']/gm;
+  /^[ \t]*import\b\s{0,20}(?:type )?(?:([\w$]+)(?:,\s{0,20})?)?(?:\{([^{}]{0,4000})\}|\* ?as ([\w$]+))?\s{0,20}from\s*["']([^"'\n]+)["']/gm;
 const call =
   /\b(?:const|let|var|import)\s+(?:([\w$]+)|\{([^{}]{0,4000})\})\s*=\s*(?:require|await\s+import)\(\s*["']([^"'\n]+)["']\s*\)(?:\.([\w$]+))?/g;
 

@@ -10,6 +10,7 @@ export type Scope = {
   /** Relative to the repository where that is known. */
   ownPath: string | undefined;
   hits: Hit[];
+  search(identifiers: Map<string, number>, limit: number): Promise<Hit[]>;
   findDefinitions(query: Omit<DefinitionQuery, "repositories">): Promise<Definition[]>;
   findFiles(endings: string[]): Promise<IndexedFile[]>;
   /** Whether code in the edited file could use what that file defines. */
@@ -25,7 +26,7 @@ export type Opening = {
   signal: AbortSignal;
 };
 
-const most = { hits: 16, files: 200 };
+const most = { hits: 12, files: 200 };
 const families = [
   ["javascript", "typescript", "typescriptreact", "vue", "svelte"],
   ["c", "cpp", "objective-c"],
@@ -36,21 +37,27 @@ const familyOf = (id: string): string => families.find((family) => family.includ
 export async function openScope({ index, serving, cursor, identifiers, signal }: Opening): Promise<Scope> {
   const repositories = serving.map(({ name }) => name);
   const own = cursor.path ? await locateByPath(index, serving, cursor.path) : [];
-  signal.throwIfAborted();
-  const weighted = [...identifiers].map(([name, weight]) => ({ name, weight }));
-  const hits =
-    weighted.length > 0
-      ? await index.search({ repositories, identifiers: weighted, except: own, limit: most.hits })
+  const search = async (weights: Map<string, number>, limit: number): Promise<Hit[]> => {
+    signal.throwIfAborted();
+    const weighted = [...weights].map(([name, weight]) => ({ name, weight }));
+    return weighted.length > 0
+      ? index.search({ repositories, identifiers: weighted, except: own, limit })
       : [];
-  const ownPath = own[0]?.path ?? (cursor.path ? toPlainPath(cursor.path) : undefined);
+  };
+  const hits = await search(identifiers, most.hits);
+  const sent = cursor.path ? toPlainPath(cursor.path) : undefined;
+  // A new `lib/index.js` ends like the root's `index.js`. That is reason to leave it out, but not to move there.
+  const isNamesake = sent?.includes("/") && !sent.startsWith("/") && !own[0]?.path.includes("/");
+  const ownPath = isNamesake ? sent : (own[0]?.path ?? sent);
   if (own.length === 0) own.push(...locateByText(hits, cursor));
   const isUsable = ({ repository, path }: IndexedFile): boolean =>
-    !own.some((file) => file.path === path && file.repository === repository);
+    !isSecretPath(path) && !own.some((file) => file.path === path && file.repository === repository);
   const family = familyOf(cursor.language.id);
 
   return {
     ownPath: ownPath ?? own[0]?.path,
-    hits: hits.filter((hit) => isUsable(hit) && !isSecretPath(hit.path)),
+    hits: hits.filter(isUsable),
+    search: async (weights, limit) => (await search(weights, limit)).filter(isUsable),
     async findDefinitions(query) {
       signal.throwIfAborted();
       const { names, containers, paths } = query;

@@ -1,6 +1,7 @@
 import type { Snippet } from "#proto/completion";
+import { codeLines } from "../code-lines.ts";
 import type { Cursor } from "../cursor.ts";
-import { countEach } from "../names.ts";
+import { type Overlap, weighTerms } from "./terms.ts";
 
 /** A line of other code that might stand where the cursor's does. `lines` has no blank ones. */
 export type Place = { path: string; lines: string[]; focus: number; evidence: number };
@@ -12,83 +13,61 @@ export type Alignment = {
   likenessTo(line: string): (place: Place) => number;
 };
 
-const mostLineChars = 240;
-const term = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[\u0080-\uffff]+|[^\w\s]/g;
-const weights = { head: 1.2, sameStart: 0.5, above: [1, 0.55, 0.3, 0.2], below: [0.6, 0.25] };
+const weights = { head: 1.2, sameStart: 1.7, above: [1, 0.55, 0.3, 0.2], below: [0.6, 0.25] };
+/** What is left of the evidence for a line that starts otherwise than the cursor's. */
+const departing = { withTail: 0.9, without: 0.5 };
+const halfTellingMass = 12;
 
-/** Words are split into their parts, so `user_id` resembles `orderId`. */
-const termsOf = (line: string): string[] => [
-  ...new Set(
-    line.toLowerCase() === line ? line.match(term) : line.match(term)?.map((part) => part.toLowerCase()),
-  ),
-];
+/** A closing brace in common says little, and a very long line no more than a long one. */
+const telling = ({ mass }: Overlap): number => mass / (mass + halfTellingMass);
 
 /** Lays the lines round the cursor over every line of the sources. Rare terms in common count the most. */
 export function align(sources: Snippet[], cursor: Cursor): Alignment {
-  const texts = sources.map(({ path, text }) => {
-    const lines = text.split("\n").filter((line) => line.trim());
-    return { path, lines, terms: lines.map((line) => termsOf(line.slice(0, mostLineChars))) };
-  });
-  const counts = countEach(texts.flatMap(({ terms }) => terms).flat());
-  // A few short sources would make every term look common.
-  const lineCount = 200 + texts.reduce((sum, { lines }) => sum + lines.length, 0);
-  const rarities = new Map([...counts].map(([part, count]) => [part, Math.log(lineCount / (count + 1))]));
-  const rarity = (part: string): number => rarities.get(part) ?? Math.log(lineCount);
-  const massOf = (terms: Iterable<string>): number => {
-    let mass = 0;
-    for (const part of terms) mass += rarity(part);
-    return mass;
-  };
-
-  const compareWith = (line: string) => {
-    const wanted = new Set(termsOf(line));
-    const mass = massOf(wanted);
-    const overlap = (terms: string[] = []): { ofWanted: number; ofBoth: number } => {
-      let shared = 0;
-      for (const part of terms) if (wanted.has(part)) shared += rarity(part);
-      if (shared === 0) return { ofWanted: 0, ofBoth: 0 };
-      return { ofWanted: shared / mass, ofBoth: (2 * shared) / (mass + massOf(terms)) };
-    };
-    // A closing brace in common says little, and a long line no more than a fairly long one.
-    return { overlap, telling: mass / (mass + 12) };
-  };
+  const texts = sources.map(({ path, text }) => ({
+    path,
+    lines: codeLines(text, cursor.inComment ? undefined : cursor.language),
+  }));
+  const { terms, overlapWith } = weighTerms(texts.map(({ lines }) => lines));
+  const termsOf = new Map(texts.map(({ lines }, at) => [lines, terms[at] ?? []]));
   const neighbours = [
     ...weights.above.map((weight, at) => ({
       weight,
       offset: -1 - at,
-      ...compareWith(cursor.above[at] ?? ""),
+      overlap: overlapWith(cursor.above[at] ?? ""),
     })),
     ...weights.below.map((weight, at) => ({
       weight,
       offset: 1 + at,
-      ...compareWith(cursor.below[at] ?? ""),
+      overlap: overlapWith(cursor.below[at] ?? ""),
     })),
   ];
   const start = cursor.head.trimStart();
-  const head = compareWith(start);
+  const head = overlapWith(start);
   // The name being typed, with what stands just before it.
   const tail = start.slice(-(cursor.typed.length + 4));
 
-  const places = texts.flatMap(({ path, lines, terms }) =>
-    lines.map((line, focus) => {
+  const places: Place[] = [];
+  for (const { path, lines } of texts) {
+    const own = termsOf.get(lines) ?? [];
+    for (const [focus, line] of lines.entries()) {
       let evidence = 0;
-      for (const { weight, offset, overlap, telling } of neighbours)
-        evidence += weight * telling * overlap(terms[focus + offset]).ofBoth ** 2;
-      if (start === "") return { path, lines, focus, evidence };
-      if (line.trimStart().startsWith(start)) evidence += (weights.head + weights.sameStart) * head.telling;
-      else {
-        evidence += weights.head * head.telling * head.overlap(terms[focus]).ofWanted ** 2;
-        evidence *= line.includes(tail) ? 0.9 : 0.5;
+      for (const { weight, offset, overlap } of neighbours) {
+        if (focus + offset >= 0)
+          evidence += weight * telling(overlap) * overlap.ofBoth(own[focus + offset]) ** 2;
       }
-      return { path, lines, focus, evidence };
-    }),
-  );
-  const termsByLines = new Map(texts.map(({ lines, terms }) => [lines, terms]));
+      if (line.trimStart().startsWith(start)) evidence += weights.sameStart * telling(head);
+      else {
+        evidence += weights.head * telling(head) * head.ofWanted(own[focus]) ** 2;
+        evidence *= line.includes(tail) ? departing.withTail : departing.without;
+      }
+      places.push({ path, lines, focus, evidence });
+    }
+  }
   return {
     places,
     likenessTo(line) {
-      const { overlap } = compareWith(line);
-      return ({ lines, focus }) => overlap(termsByLines.get(lines)?.[focus]).ofBoth;
+      const overlap = overlapWith(line);
+      return ({ lines, focus }) => overlap.ofBoth(termsOf.get(lines)?.[focus]);
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Snippet } from "#proto/completion";
 import type { Candidate } from "../candidate.ts";
+import { codeLines } from "../code-lines.ts";
 import type { Cursor } from "../cursor.ts";
 import { namesIn } from "../names.ts";
 
@@ -13,7 +14,7 @@ export function valueEdits(edits: Snippet[], cursor: Cursor): Candidate[] {
   const isTyped = (name: string): boolean =>
     typed.length > 2 && name.startsWith(typed) && !shownNames.has(name);
   return edits.flatMap(({ path, text }, age): Candidate[] => {
-    const lines = text.split("\n").filter((line) => line.trim());
+    const lines = codeLines(text);
     const focus = lines.findIndex((line) => namesIn(line).some(isTyped));
     if (focus >= 0) return [{ kind: "passage", path, lines, focus, value: values.typedName }];
     if (age >= most.edits) return [];

@@ -7,7 +7,7 @@ import { constructors, findExports, shareAmong } from "./members.ts";
 
 const most = { modules: 3, classes: 2, members: 120 };
 /** A name that is imported and not yet used is about to be. */
-const values = { unused: 0.6, unusedInWindow: 0.2, near: 0.2, other: 0.2, ofClass: 0.6 };
+const values = { unused: 0.6, unusedInWindow: 0.2, near: 0.09, other: 0.18, maker: 0.4, ofClass: 0.3 };
 
 function valueImports(imports: Resolved[], cursor: Cursor): { entry: Resolved; value: number }[] {
   const near = new Set(wordsIn([cursor.head, ...cursor.above].join(" ")));
@@ -16,9 +16,10 @@ function valueImports(imports: Resolved[], cursor: Cursor): { entry: Resolved; v
     return local !== undefined && (cursor.uses.get(local) ?? 0) <= inOwnStatement;
   };
   const unused = imports.filter(isUnused).length;
+  const other = values.other / Math.sqrt(imports.length);
   const worthOf = (entry: Resolved): number => {
     if (isUnused(entry)) return (cursor.partial ? values.unusedInWindow : values.unused) / Math.sqrt(unused);
-    return entry.local && near.has(entry.local) ? values.near : values.other / Math.sqrt(imports.length);
+    return entry.local && near.has(entry.local) ? Math.max(values.near, other) : other;
   };
   return imports.map((entry) => ({ entry, value: worthOf(entry) })).sort((a, b) => b.value - a.value);
 }
@@ -49,7 +50,7 @@ export async function findImported(
     const { name, path } = definition;
     const members = await scope.findDefinitions({ containers: [name], paths: [path], limit: most.members });
     const maker = members.find((member) => constructors.includes(member.name));
-    if (maker) candidates.push(offer(maker, 0.9 * value));
+    if (maker) candidates.push(offer(maker, values.maker * value));
     candidates.push(
       ...shareAmong(
         members.filter((member) => member !== maker),

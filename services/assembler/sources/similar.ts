@@ -1,13 +1,21 @@
 import type { Snippet } from "#proto/completion";
-import type { Candidate } from "../candidate.ts";
+import type { Passage } from "../candidate.ts";
 import type { Cursor } from "../cursor.ts";
+import { wordsIn } from "../names.ts";
 import type { Scope } from "../scope/scope.ts";
 import { align, type Place } from "./alignment.ts";
 
 const mostPassages = 6;
 /** The evidence at which a passage is as likely to help as not. */
-const evenEvidence = 1;
+const evenEvidence = 0.7;
+const leastEvidence = 0.15;
+const usageEvidence = 0.4;
 const apartLines = 4;
+const declares =
+  /^\s*(?:from|import|export|use|class|(?:async )?(?:def|function))\b|\brequire\(|^\s*["']?\w+["']?,?$/;
+
+const isUse = (line: string, name: string): boolean =>
+  line.includes(name) && !declares.test(line) && wordsIn(line).includes(name);
 
 const worthOf = (evidence: number): number => evidence ** 2 / (evidence ** 2 + evenEvidence ** 2);
 
@@ -18,7 +26,7 @@ export function sourcesIn(scope: Scope, cursor: Cursor): Snippet[] {
 }
 
 /** The first places that do not overlap. Each is worth less, since one before it may already do. */
-function choose(ranked: Place[]): Candidate[] {
+function choose(ranked: Place[]): Passage[] {
   const chosen: Place[] = [];
   for (const place of ranked) {
     if (chosen.length === mostPassages) break;
@@ -33,10 +41,23 @@ function choose(ranked: Place[]): Candidate[] {
   }));
 }
 
-/** Passages that run like the code at the cursor, and so may show how it goes on. */
-export function findSimilar(sources: Snippet[], cursor: Cursor): Candidate[] {
-  const places = align(sources, cursor).places.filter(({ evidence }) => evidence > 0.1);
-  return choose(places.sort((a, b) => b.evidence - a.evidence));
+/**
+ * Passages that run like the code at the cursor, and so may show how it goes on.
+ * `expected` gives the chance of each name that is likely to come: a use of it shows more than its signature.
+ */
+export function findSimilar(
+  sources: Snippet[],
+  cursor: Cursor,
+  expected = new Map<string, number>(),
+): Passage[] {
+  const names = [...expected];
+  const usage = (line = ""): number =>
+    names.reduce((best, [name, value]) => (value > best && isUse(line, name) ? value : best), 0);
+  const { places } = align(sources, cursor);
+  for (const place of places) place.evidence += usageEvidence * usage(place.lines[place.focus]);
+  return choose(
+    places.filter(({ evidence }) => evidence > leastEvidence).sort((a, b) => b.evidence - a.evidence),
+  );
 }
 
 /** Ranks by (1 − c) × context score + c × answer score, each as a share of its best. */
@@ -44,7 +65,7 @@ export function findSimilarToAnswer(
   sources: Snippet[],
   cursor: Cursor,
   { text, confidence }: { text: string; confidence: number },
-): Candidate[] {
+): Passage[] {
   const { places, likenessTo } = align(sources, cursor);
   const [answered = ""] = text.split("\n", 1);
   const likeness = answered.trim() ? likenessTo(cursor.head + answered) : () => 0;
@@ -57,9 +78,10 @@ export function findSimilarToAnswer(
       place: { ...place, evidence: (1 - confidence) * context + confidence * Math.max(answer, context) },
       rank: ((1 - confidence) * context) / bestContext + (confidence * answer) / bestAnswer,
     }))
-    .filter(({ place }) => place.evidence > 0.1)
+    .filter(({ place }) => place.evidence > leastEvidence)
     .sort((a, b) => b.rank - a.rank);
   const passages = choose(ranked.map(({ place }) => place));
+  // Packing goes by value, which must not undo the ranking.
   let ceiling = 1;
   return passages.map((passage) => {
     ceiling = Math.min(ceiling, passage.value);

@@ -10,15 +10,17 @@ const most = { definitions: 60, offered: 4 };
 const odds = { unusedImport: 60, imported: 12, ofReceiver: 40, inImportedFile: 2, misplaced: 0.15 };
 const rivalOdds = { shown: 12, inFile: 3, keyword: 12 };
 /** The odds of a name that neither the file nor the index knows, by the number of characters typed. */
-const strangerOdds = [0, 20, 4, 1.5, 0.8, 0.5];
+const strangerOdds = [0, 20, 2, 1, 0.7, 0.5];
+/** So rare a start is worth a few tokens, whatever else it could become. */
+const rare = { leastChars: 3, mostNames: 2, value: 0.12 };
 
 function oddsOf(definition: Definition, cursor: Cursor, imports: Resolved[], types: string[]): number {
   const { name, container, path } = definition;
   const { receiver } = cursor;
   const through = imports.filter((entry) => entry.paths.includes(path) || liesUnder(path, entry.ending));
   if (receiver !== undefined) {
-    if (container ? types.includes(container) : through.some(({ local }) => local === receiver))
-      return odds.ofReceiver;
+    const isModule = through.some(({ local }) => local === receiver) || liesUnder(path, receiver);
+    if (container ? types.includes(container) : isModule) return odds.ofReceiver;
     return (container ? 1 : odds.misplaced) * (through.length > 0 ? odds.inImportedFile : 1);
   }
   if (container) return odds.misplaced;
@@ -59,10 +61,13 @@ export async function findTyped(
 
   let total = strangerOdds[typed.length] ?? 1 / typed.length;
   for (const { weight } of best.values()) total += weight;
-  if (receiver === undefined && [...keywords].some((word) => word.startsWith(typed)))
-    total += rivalOdds.keyword;
+  const mayBeKeyword = receiver === undefined && [...keywords].some((word) => word.startsWith(typed));
+  if (mayBeKeyword) total += rivalOdds.keyword;
+  const isRare = !mayBeKeyword && typed.length >= rare.leastChars && best.size <= rare.mostNames;
+  // A variable is seldom used on the line that first names it.
+  const declared = namesIn(cursor.head).filter((name) => cursor.uses.get(name) === 1);
   for (const name of cursor.uses.keys()) {
-    if (name.startsWith(typed) && !best.has(name))
+    if (name.startsWith(typed) && !best.has(name) && !declared.includes(name))
       total += cursor.shownNames.has(name) ? rivalOdds.shown : rivalOdds.inFile;
   }
   return [...best.values()]
@@ -71,7 +76,7 @@ export async function findTyped(
     .map(({ definition, weight }) => ({
       kind: "definition",
       definition,
-      value: weight / total,
+      value: Math.max(weight / total, isRare ? rare.value : 0),
       typed: true,
     }));
 }
