@@ -1,6 +1,7 @@
 import { findLanguage } from "#proto/languages/language";
 import { isSecretPath } from "#proto/secrets";
 import { decodeText, toPlainText } from "#proto/text";
+import { doubtDecoding } from "./encoding.ts";
 import type { Skip } from "./record.ts";
 
 export const maxFileBytes = 1_000_000;
@@ -45,8 +46,13 @@ function hasControlCodes(text: string): boolean {
 /** A file's plain text, or why it has none worth indexing. */
 export function screenBytes(path: string, bytes: Uint8Array): string | Skip {
   if (bytes.length > maxFileBytes) return { reason: "too-large" };
+  // UTF-32's byte-order marks.
+  if (/^(?:fffe0000|0000feff)$/.test(Buffer.from(bytes.subarray(0, 4)).toString("hex")))
+    return { reason: "unreadable", detail: "it is UTF-32; save it as UTF-8" };
   const decoded = decodeText(bytes);
   if (decoded === undefined || hasControlCodes(decoded)) return { reason: "binary" };
+  const doubt = doubtDecoding(bytes, decoded);
+  if (doubt) return { reason: "unreadable", detail: doubt };
   const text = toPlainText(decoded);
   if (isGenerated(text)) return { reason: "generated" };
   return isMinified(path, text) ? { reason: "minified" } : text;

@@ -28,14 +28,15 @@ function start(): Running {
   });
   try {
     // The models' threads spin while they wait for each other, so one that loses its core stalls them all.
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    // The lowest priority would leave a saved file waiting for as long as a build runs.
+    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
     // Some sandboxes forbid it, and the work is still worth doing.
   }
   return { child, ended };
 }
 
-/** Runs jobs in a child process of the lowest priority. */
+/** Runs jobs in a child process of low priority. */
 export function createWorker(): Worker {
   let running: Running | undefined;
   let idle: NodeJS.Timeout | undefined;

@@ -5,8 +5,11 @@ import type { LocalDefinition } from "../content/record.ts";
 import { findDefinitions } from "./definitions.ts";
 import { findDepths } from "./depths.ts";
 
-/** Recovering from errors can take a parser minutes. This is CPU time, so a busy machine changes nothing. */
-const parseBudgetMs = 5_000;
+/**
+ * Recovering from errors can take a parser minutes, and so can thousands of Python comments in a row. The budget is
+ * in CPU time, so that a busy machine changes nothing.
+ */
+const parseBudgetMs = (text: string): number => 1_000 + text.length / 400;
 
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -30,8 +33,7 @@ export async function readOutline(
   parsers.set(grammar, loading);
   const parser = await loading;
   const before = process.cpuUsage();
-  let calls = 0;
-  const isLate = (): boolean => ++calls % 256 === 0 && process.cpuUsage(before).user > parseBudgetMs * 1000;
+  const isLate = (): boolean => process.cpuUsage(before).user / 1000 > parseBudgetMs(text);
   const tree = parser.parse(text, null, { progressCallback: isLate });
   if (!tree) {
     // Otherwise the next parse would resume this one.
