@@ -5,7 +5,7 @@ import { healTail } from "../healing/tail.ts";
 import type { PoolOptions } from "../options.ts";
 import { ChunkCache } from "./chunk-cache.ts";
 import { writeHeading } from "./heading.ts";
-import { admitsComments, withComments } from "./late-snippets.ts";
+import { addLateSnippets, type Prefix } from "./late-snippets.ts";
 import type { Template } from "./template.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import { pinWindow, sharedLength } from "./window.ts";
@@ -21,9 +21,6 @@ export type PromptFormat = {
 };
 
 export type Prompt = { tokens: number[]; tail: Bytes; lateSnippetsUsed: number };
-
-/** The window's tokens. Those after the first `kept` are healed: the model must write `tail` in their place. */
-type Prefix = { tokens: number[]; kept: number; tail: Bytes };
 
 /** Shares of the budget. They are fixed, so that typing never changes how the snippets or the suffix are cut. */
 const shares = { name: 0.08, snippets: 0.25, suffix: 0.3 };
@@ -90,7 +87,13 @@ export class DocumentPrompt {
     const anchor = this.#placeAnchor(plain.tokens, plain.kept, stemAt);
 
     const spare = this.#format.slotTokens - request.stop.maxTokens - before.length - after.length;
-    const { used, tokens, kept, tail } = this.#addLateSnippets(request, plain, { read, anchor, spare });
+    const { used, tokens, kept, tail } = addLateSnippets(request, {
+      window: this.#window,
+      plain,
+      read,
+      fixedTokens: this.#isAnchored ? anchor : 0,
+      mostTokens: Math.min(spare, plain.tokens.length + this.#format.lateTokens),
+    });
     const at = this.#isAnchored ? anchor : kept;
     return {
       tokens: [...before, ...tokens.slice(0, at), ...after, ...tokens.slice(at, kept)],
@@ -101,28 +104,6 @@ export class DocumentPrompt {
 
   get #isAnchored(): boolean {
     return this.#format.layout === "anchored" && this.#format.template.order === "prefix-first";
-  }
-
-  /** Moves neither the window nor the anchor, so the next prompt shares everything above the cursor's line. */
-  #addLateSnippets(
-    request: GenerateRequest,
-    plain: Prefix,
-    { read, anchor, spare }: { read(window: string): Prefix; anchor: number; spare: number },
-  ): Prefix & { used: number } {
-    const { lateSnippets = [], lineComment = "" } = request;
-    let best = { ...plain, used: 0 };
-    const wholeLine = this.#window.includes("\n") || this.#window === request.prefix;
-    if (lateSnippets.length === 0 || !wholeLine || !admitsComments(request)) return best;
-    const most = Math.min(spare, plain.tokens.length + this.#format.lateTokens);
-    const fixed = this.#isAnchored ? anchor : 0;
-    for (let used = 1; used <= lateSnippets.length; used++) {
-      const prefix = read(withComments(this.#window, lateSnippets.slice(0, used), lineComment));
-      // A change before the anchor would have the whole suffix computed again.
-      const shared = Math.min(prefix.kept, sharedLength(prefix.tokens, plain.tokens));
-      if (prefix.tokens.length > most || shared < fixed) break;
-      best = { ...prefix, used };
-    }
-    return best;
   }
 
   /** The anchor stays while everything before the middle marker is as it was: the keystroke is then an append. */
