@@ -7,6 +7,7 @@ const incidental = new Set(
   ),
 );
 const phraseWords = 3;
+const longLinePhrases = 3;
 
 function hashOf(word: string): number {
   let hash = 0x811c9dc5;
@@ -43,15 +44,25 @@ const stemOf = (path: string): string => path.replace(/^.*\//, "").replace(/\..*
 
 /**
  * Lists the other files that hold a hole's text in some form. A build has lost the types and comments, so less of
- * the hole is enough where the name or the rest of the file also agrees.
+ * the hole is enough where the name or the rest of the file also agrees. In a file that is not `authored`, such as
+ * a bundle of declarations, one long line is enough: the author cannot have seen it there first.
  */
-export function createCopyFinder(files: SourceFile[]): (file: SourceFile, hole: string) => string[] {
+export function createCopyFinder(
+  files: SourceFile[],
+  authored: SourceFile[],
+): (file: SourceFile, hole: string) => string[] {
   const others = files.map(({ path, text }) => ({ path, text, phrases: phrasesOf(text) }));
+  const typed = new Set(authored.map(({ path }) => path));
   return (file, hole) => {
     const [inHole, inFile] = [phrasesOf(hole), phrasesOf(file.text)];
+    const longLines = hole
+      .split("\n")
+      .map(phrasesOf)
+      .filter(({ length }) => length >= longLinePhrases);
     const copies = others.filter(({ path, text, phrases }) => {
       if (path === file.path) return false;
       if (inHole.length < phraseWords) return text.includes(hole);
+      if (!typed.has(path) && longLines.some((line) => shareIn(line, phrases) === 1)) return true;
       const share = shareIn(inHole, phrases);
       if (share >= (stemOf(path) === stemOf(file.path) ? 0.25 : 0.6)) return true;
       return share >= 0.15 && shareIn(inFile, phrases) >= 0.4;

@@ -34,18 +34,29 @@ export function findHoles(
     before.push((before[index] ?? 0) + (wanted.lines.has(index) ? 1 : 0));
   }
   const count = ({ first, last }: Span): number => (before[last + 1] ?? 0) - (before[first] ?? 0);
-  const lines = [...wanted.lines].sort((a, b) => a - b).map((line) => ({ first: line, last: line }));
-  const candidates = [
-    ...shuffled(
-      outline.blocks.flatMap((block) => runsOf(block, count, wanted.size)),
-      random,
-    ),
-    ...shuffled(runsOf(lines, count, wanted.size), random),
-  ];
   const holes: Span[] = [];
-  for (const candidate of candidates) {
-    const overlaps = ({ first, last }: Span): boolean => first <= candidate.last && candidate.first <= last;
-    if (!wanted.taken.some(overlaps) && !holes.some(overlaps)) holes.push(candidate);
+  const used = new Uint8Array(outline.lines.length);
+  for (const { first, last } of wanted.taken) used.fill(1, first, last + 1);
+  const isFree = ({ first, last }: Span): boolean => !used.subarray(first, last + 1).includes(1);
+  function take(candidates: Span[]): void {
+    for (const candidate of shuffled(candidates, random)) {
+      if (!isFree(candidate)) continue;
+      holes.push(candidate);
+      used.fill(1, candidate.first, candidate.last + 1);
+    }
+  }
+  take(outline.blocks.flatMap((block) => runsOf(block, count, wanted.size)));
+
+  // Holes taken at random leave gaps between them, which may have room for more.
+  for (let found = -1; found < holes.length; ) {
+    found = holes.length;
+    const gaps: Span[][] = [[]];
+    for (const line of wanted.lines) {
+      const span = { first: line, last: line };
+      if (isFree(span)) gaps.at(-1)?.push(span);
+      else gaps.push([]);
+    }
+    take(gaps.flatMap((gap) => runsOf(gap, count, wanted.size)));
   }
   return holes;
 }

@@ -15,7 +15,8 @@ const sizes: Record<"any" | "crossFile", HoleSize[]> = {
   any: [
     { least: 14, enough: 16, most: 24, maxLines: 48 },
     { least: 6, enough: 14, most: 24, maxLines: 48 },
-    { least: 1, enough: 6, most: 24, maxLines: 48 },
+    { least: 3, enough: 6, most: 24, maxLines: 48 },
+    { least: 1, enough: 3, most: 24, maxLines: 48 },
   ],
   crossFile: [5, 3, 1].map((least) => ({ least, enough: 12, most: maxCasesInStretch, maxLines: 60 })),
 };
@@ -33,7 +34,7 @@ export async function* stretchesOf(
 ): AsyncGenerator<Stretch, void> {
   const files = unsorted.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   const authored = authoredFiles(files);
-  const findCopies = createCopyFinder(files);
+  const findCopies = createCopyFinder(files, authored);
   const findForeign = createForeignFinder(name, authored);
   const randomFor = (purpose: string) => seededRandom(options.seed, `${name}:${purpose}`);
 

@@ -7,7 +7,8 @@ import type { Span } from "./syntax/structure.ts";
 export type Target = { kind: Case["kind"]; start: number; end: number };
 
 export const maxCasesInStretch = 16;
-const statementsInStretch = 2;
+const linesForEachStatement = 7;
+const maxStatementsInStretch = 2;
 const maxStatementLines = 6;
 
 export const linesOf = ({ first, last }: Span): number[] =>
@@ -44,7 +45,14 @@ function chooseStatements({ blocks, lines }: Outline, hole: Span, random: Random
     if (chosen.every(({ first, last }) => last < span.first || span.last < first)) chosen.push(span);
   }
   const codeLines = lines.slice(hole.first, hole.last + 1).filter((line) => line.isCode).length;
-  return chosen.slice(0, Math.round((statementsInStretch * Math.min(codeLines, 14)) / 14));
+  return chosen.slice(0, Math.min(maxStatementsInStretch, Math.round(codeLines / linesForEachStatement)));
+}
+
+/** A statement that holds others is cut above them: inside one, the statement being typed would be that one. */
+function cutStatement(outline: Outline, span: Span, random: Random): Target {
+  const inner = outline.blocks.flat().filter(({ first }) => first > span.first && first <= span.last);
+  const limit = Math.min(...inner.map(({ first }) => outline.lines[first]?.start ?? Infinity));
+  return { kind: "statement", ...cutSpan(outline, span, random, limit) };
 }
 
 /** In order, and with no line in two of them. */
@@ -53,7 +61,7 @@ export function chooseTargets(outline: Outline, hole: Span, random: Random): Tar
   const covered = new Set(statements.flatMap(linesOf));
   const lines = linesOf(hole).filter((line) => outline.lines[line]?.isCode && !covered.has(line));
   const targets: Target[] = [
-    ...statements.map((span): Target => ({ kind: "statement", ...cutSpan(outline, span, random) })),
+    ...statements.map((span) => cutStatement(outline, span, random)),
     ...shuffled(lines, random).map(
       (line): Target => ({ kind: "line", ...cutSpan(outline, { first: line, last: line }, random) }),
     ),

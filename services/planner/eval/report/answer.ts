@@ -52,7 +52,7 @@ function decide({ overall, heldOutCases }: Figures, goals: Goal[]): Omit<Answer,
   if (heldOutCases < overall.cases) {
     return {
       verdict: "probably",
-      headline: `Probably: ${claim}, but its table was fitted on code under test.`,
+      headline: `Probably: ${claim}, but its table was fitted on a repository under test.`,
     };
   }
   return (gain.exactMatchOverLarge.low ?? -1) >= -toleratedLoss

@@ -18,7 +18,7 @@ export function listCaveats({ setup, overall, byRepository, accuracyAblations, s
     );
   } else if (seen.length > 0) {
     caveats.push(
-      `The routing table was fitted on code under test (${seen.join(", ")}), which flatters the cascade.`,
+      `The routing table was fitted on a repository under test (${seen.join(", ")}), which may flatter the cascade.`,
     );
   }
   const hasLayout = accuracyAblations.some(({ name }) => name === "layout");

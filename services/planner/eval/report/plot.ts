@@ -53,7 +53,7 @@ function legend(points: Point[], hasRandom: boolean): Markup[] {
     points.some(({ series }) => series === name),
   );
   return [...policies, ...(hasRandom ? (["random"] as const) : [])].map((name, index) => {
-    const x = frame.left + index * 200;
+    const x = frame.left + index * 220;
     const mark = name === "random" ? [] : shape(name, x + 16, 18, false);
     const label = name === "random" ? "Random routing" : armNames[name];
     return markup`<g class="${name}"><path class="curve" d="M${x} 18h32"/>${mark}<text class="label" x="${x + 40}" y="22">${label}</text></g>\n`;
@@ -97,7 +97,7 @@ export function renderPlot(report: Report): Markup | undefined {
     const tall = exactMatch.low === null ? "" : `M${x} ${yOf(exactMatch.low)}V${yOf(exactMatch.high)}`;
     const wide = largeCalls.low === null ? "" : `M${xOf(largeCalls.low)} ${y}H${xOf(largeCalls.high)}`;
     const [shift, anchor] = x < size.width / 2 ? [10, "start"] : [-10, "end"];
-    const labelY = y > frame.bottom - 24 ? y - 14 : y + 22;
+    const labelY = anchor === "end" || y > frame.bottom - 24 ? y - 14 : y + 22;
     const label = markup`<text class="label" x="${x + shift}" y="${labelY}" text-anchor="${anchor}">${name}</text>`;
     const title = `${name}: exact match ${formatEstimate(exactMatch, "share")}, large calls ${formatEstimate(largeCalls, "share")}`;
     return markup`<g class="${series}"><title>${title}</title><path class="whisker" d="${tall + wide}"/>${shape(series, x, y, isArm)}${series === "alone" ? label : []}</g>\n`;

@@ -1,4 +1,3 @@
-import { percentile } from "../../bench/statistics.ts";
 import { seededRandom } from "../../bench/workload/random.ts";
 
 /** A figure and its 95% interval. Null where it cannot be had: no data, or for the interval a single file. */
@@ -53,8 +52,10 @@ export function createBootstrap<T>(
   function overDraws(statistic: (weights: Uint16Array) => number): Estimate {
     const value = statistic(new Uint16Array(names.length).fill(1));
     if (!Number.isFinite(value)) return unknown;
-    const values = draws.map(statistic).filter((drawn) => !Number.isNaN(drawn));
-    const [low, high] = [percentile(values, 2.5), percentile(values, 97.5)];
+    const sorted = new Float64Array(draws.map(statistic).filter((drawn) => !Number.isNaN(drawn))).sort();
+    const atRank = (percent: number): number =>
+      sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? Number.NaN;
+    const [low, high] = [atRank(2.5), atRank(97.5)];
     return Number.isFinite(low) && Number.isFinite(high) ? { value, low, high } : { ...unknown, value };
   }
 
