@@ -100,7 +100,7 @@ test("with markers, the tiers are restarted to compare the layouts", async () =>
 test("a split fits on some files and tests its table on others", async () => {
   const { fit, read, results } = await run(scratchFolder(), { mode: "split", parts: ["cases"] });
   const samples = read("samples.jsonl").trim().split("\n").map(JSON.parse);
-  expect(JSON.parse(read("routing-table.json"))).toEqual(fit.table);
+  expect(read("routing-table.json")).toBe(`${JSON.stringify(fit.table, null, 2)}\n`);
   expect(results().setup.fittedOn).toEqual({ cases: samples.length, repositories: ["shop"] });
   for (const { small, large } of samples)
     expect([small.right, large.right]).toEqual([small.signs.product > 0.5, true]);

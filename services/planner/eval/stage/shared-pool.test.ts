@@ -40,6 +40,16 @@ test.each([
   expect(new Set(small.all.map(({ document }) => document)).size).toBe(1);
 });
 
+test("late snippets that the prompt has no room for cost no second answer", async () => {
+  const { small, share } = open();
+  const generate = async (asked) => ({ ...(await small.generate(asked)), lateSnippetsUsed: 0 });
+  const pool = share({ pool: { generate } });
+  const first = await pool.generate(request, signal);
+  const lateSnippets = [{ path: "b.js", text: "b" }];
+  expect(await pool.generate({ ...request, lateSnippets }, signal)).toEqual(first);
+  expect(small.asked).toHaveLength(1);
+});
+
 test("a later run shares the calls of the same model only", async () => {
   const { small, share } = open();
   const first = await share().generate(request, signal);

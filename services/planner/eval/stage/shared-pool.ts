@@ -69,8 +69,20 @@ export class SharedPool implements Pool {
     for (const earlier of this.#unseen.splice(0))
       await this.#tier.pool.generate({ ...toWarmUp(earlier), deadlineMs: 0 }, signal);
 
-    const answer = await insist(this.#tier.pool, request, signal);
+    const answer = await this.#call(request, signal);
     if (answer.finish !== "cancelled" && answer.finish !== "deadline") this.#run.journal.put(key, answer);
     return answer;
+  }
+
+  /** A prompt that has room for none of its late snippets is the same as one without, which may be answered already. */
+  async #call(request: GenerateRequest, signal: AbortSignal): Promise<Generated> {
+    const { pool, identity } = this.#tier;
+    const without = this.#answers.get(keyOf(identity, { ...request, lateSnippets: [] }));
+    if (!without) return insist(pool, request, signal);
+    const read = await insist(pool, toWarmUp(request), signal);
+    if (read.lateSnippetsUsed === 0 && read.finish !== "cancelled")
+      return { ...without, lateSnippetsUsed: 0 };
+    const answer = await insist(pool, request, signal);
+    return { ...answer, call: { ...answer.call, prefillMs: answer.call.prefillMs + read.call.prefillMs } };
   }
 }
