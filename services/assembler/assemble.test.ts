@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { AssembleRequest } from "#proto/assembler";
-import { never, requestAt } from "./testing/requests.ts";
+import { memoryIndex } from "./testing/memory-index.ts";
+import { assemblerOf, never, requestAt } from "./testing/requests.ts";
 import { shop } from "./testing/shop.ts";
 import { totalTokens } from "./tokens.ts";
 
@@ -33,6 +34,13 @@ it.each([
     "web/format.ts",
     "export function formatPrice(cents: number): string",
   ],
+  [
+    "shop/new.py",
+    "from legacy.tax import frob█",
+    "legacy/tax.py",
+    "def frobnicate_quux(old):\ndef dumps(value):",
+  ],
+  ["web/b.js", 'import { █ } from "./lib";', "web/lib/index.js", "function slugify(title)"],
   ["web/b.js", 'const lib = require("./lib");\n█', "web/lib/index.js", "function slugify(title)"],
   [
     "main.go",
@@ -74,6 +82,25 @@ it("shows similar code from the part of the file that the prompt cannot hold", a
   );
   expect(first?.path).toBe("shop/new.py");
   expect(first?.text).toContain(`${opening}    mailer.greet()`);
+});
+
+it("shows where the file has the name being typed, once that has scrolled away", async () => {
+  const text = "from decimal import ROUND_HALF_EVEN";
+  expect(await snippetsAt(`${text}\n${"pass\n".repeat(300)}mode = ROU█`)).toEqual([
+    { path: "shop/new.py", text },
+  ]);
+  expect(await snippetsAt(`${text}\nmode = ROU█`)).toEqual([]);
+});
+
+it("shows a use of a name that is imported and not yet used", async () => {
+  const index = memoryIndex({
+    shop: { "tax.py": "def vat(net):", "bill.py": "# Why.\ngross = net + vat(net)" },
+  });
+  const request = requestAt("from tax import vat\nprint(█", { path: "new.py" });
+  expect((await assemblerOf(index).assemble(request, never)).snippets).toContainEqual({
+    path: "bill.py",
+    text: "gross = net + vat(net)",
+  });
 });
 
 it("redacts what it retrieves", async () => {

@@ -8,6 +8,7 @@ import { pack } from "./pack.ts";
 import { type Library, type Retrieved, retrieve } from "./retrieval.ts";
 import { openScope, type Scope } from "./scope/scope.ts";
 import { findCalled } from "./sources/callee.ts";
+import { findDistant } from "./sources/distant.ts";
 import { fitSnippets, type Screened, screenSnippets } from "./sources/editor.ts";
 import { valueEdits } from "./sources/edits.ts";
 import { findImported } from "./sources/imported.ts";
@@ -42,7 +43,11 @@ async function findCandidates(cursor: Cursor, scope: Scope, edits: Snippet[]): P
       .map(({ value, definition }) => [definition.name, value]),
   );
   const uses = (await scope.search(expected, usages.hits)).filter(({ path }) => scope.speaksLike(path));
-  return [...definitions, ...findSimilar([...edits, ...sourcesIn(scope, cursor), ...uses], cursor, expected)];
+  return [
+    ...definitions,
+    ...findDistant(cursor, scope.ownPath),
+    ...findSimilar([...edits, ...sourcesIn(scope, cursor), ...uses], cursor, expected),
+  ];
 }
 
 /** The editor knows what is open and unsaved, so its snippets lead, after the name being typed. */

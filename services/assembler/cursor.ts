@@ -88,7 +88,7 @@ export function readCursor({ path, prefix, suffix, budgetTokens, ...request }: A
     shown: settled.slice(shownFrom),
     shownNames: new Set(wordsIn(settled.slice(shownFrom))),
     distant: [prefix.slice(0, shownFrom), after.slice(near.linesBelow).join("\n")],
-    imports: readImports(text, language.id),
+    imports: readImports({ before: settled, after: suffix }, language.id),
     uses: countEach(wordsIn(text)),
   };
 }

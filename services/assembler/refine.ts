@@ -7,6 +7,7 @@ import { pack } from "./pack.ts";
 import { type Library, retrieve } from "./retrieval.ts";
 import { openScope, type Scope } from "./scope/scope.ts";
 import { findCalled } from "./sources/callee.ts";
+import { findDistant } from "./sources/distant.ts";
 import { findNearGuesses } from "./sources/guessed.ts";
 import { findMembers, guessTypes, shareAmong } from "./sources/members.ts";
 import { findSimilarToAnswer, sourcesIn } from "./sources/similar.ts";
@@ -64,6 +65,7 @@ async function findCandidates(
   return [
     ...named.filter(({ definition }) => !known.has(definition.name)),
     ...called,
+    ...findDistant(cursor, scope.ownPath).map(toLine),
     ...findSimilarToAnswer(sourcesIn(scope, cursor), cursor, answer).map(toLine),
   ];
 }

@@ -6,6 +6,8 @@ export type Import = {
   name?: string;
   /** What this file calls it. Absent when the module's names come in unqualified. */
   local?: string;
+  /** The cursor is in the list of names taken from the module. */
+  atCursor?: boolean;
 };
 
 /** Reads `a, b as c, type D` and `{ a: b }`. `separator` stands between a name and its alias. */

@@ -38,7 +38,7 @@ it.each([
   ["lua", 'local tax = require("shop.tax")', ["shop/tax - tax"]],
   ["unknown", "from tax import vat", ["tax vat vat"]],
 ])("reads %s: %j", (language, text, expected) => {
-  const read = readImports(text, language).map(
+  const read = readImports({ before: text, after: "" }, language).map(
     ({ module, name = "-", local = "-" }) => `${module} ${name} ${local}`,
   );
   expect(read).toEqual(expected);

@@ -10,8 +10,8 @@ export type Resolved = Import & { ending: string; paths: string[]; definition: D
 const folderModules = ["index", "__init__", "mod"];
 const mostDefinitions = 300;
 
-function toEnding(module: string, ownPath: string | undefined): string {
-  const joined = module.startsWith(".") ? posix.join(posix.dirname(ownPath ?? ""), module) : module;
+function toEnding(module: string, ownPath: string): string {
+  const joined = module.startsWith(".") ? posix.join(posix.dirname(ownPath), module) : module;
   return joined.replace(/^(?:\.{0,2}(?:\/|$))+|\/$/g, "");
 }
 
@@ -27,9 +27,9 @@ export function liesUnder(path: string, ending: string): boolean {
 }
 
 export async function resolveImports(imports: Import[], scope: Scope): Promise<Resolved[]> {
-  const { ownPath = "" } = scope;
+  const { ownPath } = scope;
   const located = imports.map((entry) => {
-    const ending = toEnding(entry.module, scope.ownPath);
+    const ending = toEnding(entry.module, ownPath);
     // `from shop import prices` may name a module.
     const inner = entry.name && !/\p{Lu}/u.test(entry.name) ? [posix.join(ending, entry.name)] : [];
     return { entry, ending, endings: [...inner, ...spellings(ending)].filter(Boolean) };

@@ -8,7 +8,7 @@ import { toPlainPath } from "./paths.ts";
 /** The index as one request may see it: its repositories, less the stale copy of the file being edited. */
 export type Scope = {
   /** Relative to the repository where that is known. */
-  ownPath: string | undefined;
+  ownPath: string;
   hits: Hit[];
   search(identifiers: Map<string, number>, limit: number): Promise<Hit[]>;
   findDefinitions(query: Omit<DefinitionQuery, "repositories">): Promise<Definition[]>;
@@ -55,7 +55,7 @@ export async function openScope({ index, serving, cursor, identifiers, signal }:
   const family = familyOf(cursor.language.id);
 
   return {
-    ownPath: ownPath ?? own[0]?.path,
+    ownPath: ownPath ?? own[0]?.path ?? "untitled",
     hits: hits.filter(isUsable),
     search: async (weights, limit) => (await search(weights, limit)).filter(isUsable),
     async findDefinitions(query) {

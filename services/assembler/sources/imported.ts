@@ -18,6 +18,7 @@ function valueImports(imports: Resolved[], cursor: Cursor): { entry: Resolved; v
   const unused = imports.filter(isUnused).length;
   const other = values.other / Math.sqrt(imports.length);
   const worthOf = (entry: Resolved): number => {
+    if (entry.atCursor) return values.unused;
     if (isUnused(entry)) return (cursor.partial ? values.unusedInWindow : values.unused) / Math.sqrt(unused);
     return entry.local && near.has(entry.local) ? Math.max(values.near, other) : other;
   };

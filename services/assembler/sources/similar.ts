@@ -12,7 +12,7 @@ const leastEvidence = 0.15;
 const usageEvidence = 0.4;
 const apartLines = 4;
 const declares =
-  /^\s*(?:from|import|export|use|class|(?:async )?(?:def|function))\b|\brequire\(|^\s*["']?\w+["']?,?$/;
+  /^\s*(?:from|import|export|module\.exports|use|class|(?:async )?(?:def|function))\b|\brequire\(|^\s*["']?\w+["']?,?$/;
 
 const isUse = (line: string, name: string): boolean =>
   line.includes(name) && !declares.test(line) && wordsIn(line).includes(name);
@@ -21,7 +21,7 @@ const worthOf = (evidence: number): number => evidence ** 2 / (evidence ** 2 + e
 
 /** The search's hits, and the parts of the edited file that the prompt will not show. */
 export function sourcesIn(scope: Scope, cursor: Cursor): Snippet[] {
-  const own = cursor.distant.map((text) => ({ path: scope.ownPath ?? "untitled", text }));
+  const own = cursor.distant.map((text) => ({ path: scope.ownPath, text }));
   return [...scope.hits.filter(({ path }) => scope.speaksLike(path)), ...own];
 }
 

@@ -24,6 +24,7 @@ function oddsOf(definition: Definition, cursor: Cursor, imports: Resolved[], typ
     return (container ? 1 : odds.misplaced) * (through.length > 0 ? odds.inImportedFile : 1);
   }
   if (container) return odds.misplaced;
+  if (through.some(({ atCursor, paths }) => atCursor && paths.includes(path))) return odds.ofReceiver;
   if (imports.some((entry) => entry.definition?.name === name && entry.definition.path === path))
     return cursor.uses.get(name) === 1 ? odds.unusedImport : odds.imported;
   return through.length > 0 ? odds.inImportedFile : 1;
