@@ -44,6 +44,7 @@ function describeSetup(
     dial: routing.dial,
     seed: options.seed,
     fittedOn: routing.table?.fittedOn,
+    split: options.mode === "split",
     repositories: repositories.map(({ name }) => name),
     minutes: folder.minutes,
   };

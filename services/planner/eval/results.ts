@@ -76,6 +76,8 @@ export type Results = {
     seed: number;
     /** Absent when the policy is unfitted. */
     fittedOn?: { cases: number; repositories: string[] } | undefined;
+    /** The table was fitted on other files of the same repositories, so every case is held out. */
+    split?: boolean | undefined;
     repositories: string[];
     minutes: number;
   };

@@ -61,8 +61,7 @@ export function listParts(
       }),
     ),
     unless(
-      !marked &&
-        "Unmeasured: neither model has fill-in-the-middle markers, so both layouts give the same prompt.",
+      !marked && "Neither model has fill-in-the-middle markers, so both layouts give the same prompt.",
       on("layout", ablated, async (all) => ({
         accuracyAblations: await ablateLayout(eachLayout(), marked ?? "large", all),
       })),
