@@ -45,7 +45,8 @@ export function track(listing: Listing, job: Job, { say, onChange }: Options): T
     if (before.state === "queued") run = { state: "indexing" };
     function onProgress(progress: Progress): void {
       run = { state: "indexing" };
-      if (performance.now() - saidAtMs < progressIntervalMs) return;
+      const isFinishing = progress.phase === "reading" && progress.doneFiles === progress.totalFiles;
+      if (isFinishing || performance.now() - saidAtMs < progressIntervalMs) return;
       [saidAtMs, isAnnounced] = [performance.now(), true];
       say(describeProgress(name, progress));
     }

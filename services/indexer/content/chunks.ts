@@ -35,7 +35,8 @@ function findCut(lines: string[], depths: Depths, start: number): number {
   return best && depthAt(best) < 1 && end - best >= minLines ? best : end;
 }
 
-export function cutChunks(lines: string[], depths: Depths): Chunk[] {
+export function cutChunks(allLines: string[], depths: Depths): Chunk[] {
+  const lines = allLines.slice(0, allLines.findLastIndex((line) => !isBlank(line)) + 1);
   const chunks: Chunk[] = [];
   for (let start = 0; start < lines.length; ) {
     if (isBlank(lines[start]) || (lines[start]?.trim().length ?? 0) > maxLineChars) {

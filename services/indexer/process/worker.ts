@@ -18,7 +18,8 @@ const script = new URL(
   import.meta.url,
 );
 
-type Running = { child: ChildProcess; ended: Promise<string> };
+type Outcome = Exclude<Report, { kind: "progress" }>;
+type Running = { child: ChildProcess; ended: Promise<string>; onReport(report: Report): void };
 
 function start(): Running {
   const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
@@ -33,7 +34,12 @@ function start(): Running {
   } catch {
     // Some sandboxes forbid it, and the work is still worth doing.
   }
-  return { child, ended };
+  const running: Running = { child, ended, onReport() {} };
+  child.on("message", (report: Report) => running.onReport(report));
+  ended.then((cause) =>
+    running.onReport({ kind: "failed", code: "internal", message: `Indexing was cut short (${cause}).` }),
+  );
+  return running;
 }
 
 /** Runs jobs in a child process of low priority. */
@@ -53,19 +59,14 @@ export function createWorker(): Worker {
     signal.throwIfAborted();
     clearTimeout(idle);
     if (!running?.child.connected) running = start();
-    const { child, ended } = running;
+    const current = running;
     signal.addEventListener("abort", close);
-    const outcome = await new Promise<Exclude<Report, { kind: "progress" }>>((resolve) => {
-      child.on("message", (report: Report) =>
-        report.kind === "progress" ? onProgress(report.progress) : resolve(report),
-      );
-      ended.then((cause) =>
-        resolve({ kind: "failed", code: "internal", message: `Indexing was cut short (${cause}).` }),
-      );
+    const outcome = await new Promise<Outcome>((resolve) => {
+      current.onReport = (report) =>
+        report.kind === "progress" ? onProgress(report.progress) : resolve(report);
       // A failure to send shows as the end of the process.
-      child.send(job, () => {});
+      current.child.send(job, () => {});
     });
-    child.removeAllListeners("message");
     signal.removeEventListener("abort", close);
     signal.throwIfAborted();
     idle = setTimeout(close, lingerMs).unref();

@@ -2,6 +2,7 @@ import type { Hit, SearchQuery } from "#proto/repositories";
 import { termsOfName } from "../content/terms.ts";
 import type { Segment } from "../store/segment.ts";
 import { byPath } from "../store/snapshot.ts";
+import { pickBest } from "./best.ts";
 
 export type Searched = { repository: string; segment: Segment };
 type Term = { term: string; chunks: number; worth: number; holders: Set<Segment> };
@@ -9,13 +10,16 @@ type Term = { term: string; chunks: number; worth: number; holders: Set<Segment>
 // These bound a query's work, whatever it asks and however large the index is.
 const maxLookedUp = 256;
 const maxFollowed = 32;
-const maxPostings = 20_000;
+const maxPostings = 12_000;
 const spareCandidates = 40;
 
 /** BM25's constants. A term counts once in a chunk, which is too short for repeats to say much. */
 const saturation = 1.2;
 const lengthShare = 0.5;
 const usualTerms = 30;
+
+/** Queries never overlap, and a new array for each would keep the collector busy. */
+const scoreBoards = new WeakMap<Segment, Float32Array>();
 
 /** A name's parts share its weight, so that the whole name always counts for more. */
 function weighTerms(identifiers: SearchQuery["identifiers"]): Map<string, number> {
@@ -53,7 +57,8 @@ function scoreCandidates(
   terms: Term[],
   except: SearchQuery["except"] = [],
 ) {
-  const scores = new Float32Array(segment.chunkCount + 1);
+  const scores = scoreBoards.get(segment)?.fill(0) ?? new Float32Array(segment.chunkCount + 1);
+  scoreBoards.set(segment, scores);
   const paths = except.filter((file) => file.repository === repository).map(({ path }) => path);
   for (const { firstChunk, chunks } of segment.hiddenChunks(paths))
     scores.fill(Number.NaN, firstChunk, firstChunk + chunks);
@@ -91,15 +96,11 @@ export function searchSegments(searched: Searched[], { identifiers, except, limi
   const terms = lookUpTerms(searched, weighTerms(identifiers));
   const worths = new Map(terms.map(({ term, worth }) => [term, worth]));
   const scored = searched.map((each) => ({ ...each, ...scoreCandidates(each, terms, except) }));
-  const wanted = limit + spareCandidates;
-  const all = Float32Array.from(scored.flatMap(({ met, scores }) => met.map((id) => scores[id] ?? 0)));
-  const floor = all.sort().at(-wanted) ?? 0;
+  const best = pickBest(scored, limit + spareCandidates);
 
-  const hits = scored.flatMap(({ repository, segment, met, scores }) => {
-    const best = met
-      .filter((id) => (scores[id] ?? 0) >= floor)
-      .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
-    return segment.chunks(best.slice(0, wanted)).map(({ terms, ...chunk }): Hit => {
+  const hits = scored.flatMap(({ repository, segment }, source) => {
+    const ids = best.filter((candidate) => candidate.source === source).map(({ id }) => id);
+    return segment.chunks(ids).map(({ terms, ...chunk }): Hit => {
       const held = terms.split(" ");
       const worth = held.reduce((total, term) => total + (worths.get(term) ?? 0), 0);
       const length = 1 - lengthShare + (lengthShare * Math.max(held.length, usualTerms / 2)) / usualTerms;

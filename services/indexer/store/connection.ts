@@ -32,6 +32,9 @@ export function openImmutable(path: string): Connection {
   }
 
   function close(): void {
+    if (!database.open) return;
+    // The connection really ends only when its statements are collected, so its cache is given back now.
+    database.exec("PRAGMA shrink_memory");
     statements.clear();
     database.close();
   }

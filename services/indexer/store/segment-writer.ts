@@ -38,7 +38,7 @@ export function createSegment(path: string): SegmentWriter {
       nextChunk += chunks.length;
     },
     finish() {
-      database.exec(`${indexes} COMMIT;`);
+      database.exec(`${indexes} COMMIT; PRAGMA shrink_memory;`);
       const descriptor = openSync(path, "r+");
       try {
         fsyncSync(descriptor);
