@@ -86,7 +86,7 @@ test("parts from other inputs are not mixed in", async () => {
   const path = scratchFolder();
   await run(path, { parts: ["cases"] });
   const { cases, skipped } = (await run(path, { parts: ["healing"], seed: 2 })).results();
-  expect([cases, skipped[0]]).toEqual([[], { part: "cases", reason: "It was left out by --only." }]);
+  expect([cases, skipped[0]]).toEqual([[], { part: "cases", reason: "it was left out by --only." }]);
 });
 
 test("with markers, the tiers are restarted to compare the layouts", async () => {

@@ -41,7 +41,7 @@ export async function playCases(run: Run, stretches: Stretch[]): Promise<Outcome
     }
   } catch (error) {
     if (!run.signal.aborted || outcome.cases.length === 0) throw error;
-    const reason = `The run was interrupted after ${outcome.cases.length} of ${countCases(stretches)} cases.`;
+    const reason = `the run was interrupted after ${outcome.cases.length} of ${countCases(stretches)} cases.`;
     outcome.skipped.push({ part: "remaining cases", reason });
   }
   return outcome;

@@ -62,7 +62,7 @@ test("an interrupted run keeps the cases that it finished, and says so", async (
   };
   const { run } = scriptedRun({ ...answers, small }, { signal: interruption.signal });
   const { cases, skipped } = await playCases(run, stretches);
-  expect([cases.length, skipped[0].reason]).toEqual([2, "The run was interrupted after 2 of 4 cases."]);
+  expect([cases.length, skipped[0].reason]).toEqual([2, "the run was interrupted after 2 of 4 cases."]);
 });
 
 test("a tier that throws stops the run, although the router would have fallen back", async () => {

@@ -19,7 +19,7 @@ export type Part = {
   play(): Promise<Outcome>;
 };
 
-const noRepository = "No repository was given.";
+const noRepository = "no repository was given.";
 
 export function listParts(
   run: Run,
@@ -50,7 +50,7 @@ export function listParts(
     on("drafts", ablated, async (all) => ({ speedAblations: await ablateDrafts(run, all) })),
     on("healing", ablated, async (all) => ({ accuracyAblations: await ablateHealing(run, all) })),
     unless(
-      crossFile.length === 0 && "No line of these repositories uses a name from another file.",
+      crossFile.length === 0 && "no line of these repositories uses a name from another file.",
       on("retrieval", crossFile, async (all) => ({ accuracyAblations: await ablateRetrieval(run, all) })),
     ),
     ...publicSets.map(
@@ -61,7 +61,7 @@ export function listParts(
       }),
     ),
     unless(
-      !marked && "Neither model has fill-in-the-middle markers, so both layouts give the same prompt.",
+      !marked && "neither model has fill-in-the-middle markers, so both layouts give the same prompt.",
       on("layout", ablated, async (all) => ({
         accuracyAblations: await ablateLayout(eachLayout(), marked ?? "large", all),
       })),

@@ -40,7 +40,7 @@ export async function* playParts(
     const chosen = options.parts.includes(name) && !(kept && isTimed(name));
     const due = !obstacle && (chosen || options.redo.includes(name));
     if (kept && !due) say(`${name}: kept from an earlier run`);
-    const reason = obstacle ?? (due ? "The run had not finished it." : "It was left out by --only.");
+    const reason = obstacle ?? (due ? "the run had not finished it." : "it was left out by --only.");
     return { part, key, due, outcome: kept && !due ? kept : { skipped: [{ part: name, reason }] } };
   });
 
