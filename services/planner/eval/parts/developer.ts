@@ -30,6 +30,13 @@ export function scriptOf({ cases }: Stretch): Script | undefined {
 /** One key: a character, or Enter with the indentation that the editor adds. */
 const keyAt = (text: string, at: number): string => /^(\n[\n\t ]*|.)/su.exec(text.slice(at))?.[0] ?? "";
 
+/** All of a right suggestion, or else its first lines that are right: editors can accept a line at a time. */
+function rightLines(shown: string, rest: string): string {
+  if (rest.startsWith(shown)) return shown;
+  const lineEnds = [...shown.matchAll(/\S[^\n]*(?=\n)/g)].map((line) => line.index + line[0].length);
+  return shown.slice(0, lineEnds.findLast((end) => `${rest}\n`.startsWith(shown.slice(0, end + 1))) ?? 0);
+}
+
 /**
  * Types the text with the editor's help, and returns the characters that accepting saved. Every habit is drawn
  * for a place in the text, so that each arm meets the same developer.
@@ -42,11 +49,11 @@ export async function typeOut(text: string, seed: number, editor: Editor): Promi
   for (let at = 0; at < text.length; ) {
     const shown = await editor.suggest(text.slice(0, at));
     const seen = shown !== "" && !happens("unseen", at);
-    const right = text.startsWith(shown, at);
+    const right = rightLines(shown, text.slice(at));
     await editor.pause(seen ? (right ? ms.reading : rejectionMs) : ms.glance);
     if (seen && right && happens("accepted", at)) {
-      at += shown.length;
-      savedChars += shown.length;
+      at += right.length;
+      savedChars += right.length;
       continue;
     }
     if (/\n[\t ]*$/.test(text.slice(0, at)) && happens("idle", at)) await editor.pause(ms.idle);
