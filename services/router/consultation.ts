@@ -3,11 +3,10 @@ import type { Clock } from "#proto/clock";
 import { limits } from "#proto/limits";
 import type { Pool } from "#proto/pool";
 import { type Answer, silence } from "./answer.ts";
-import { show } from "./cascade/attempt.ts";
 import type { Cascade, Tiers } from "./cascade/cascade.ts";
 import { Inquiry } from "./cascade/inquiry.ts";
 import { Retrieval } from "./cascade/retrieval.ts";
-import { route } from "./cascade/route.ts";
+import { askAlone, route } from "./cascade/route.ts";
 import { warmTiers } from "./cascade/warm-up.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
 import type { Question } from "./question.ts";
@@ -57,7 +56,7 @@ export async function consultModel(
   const inquiry = new Inquiry(services, question, { plan, context, allowedMs, signal });
   const verdict =
     forced || large.state === "off"
-      ? show(await inquiry.ask(tier ?? "small"), "only-tier")
+      ? await askAlone({ inquiry, retrieval, tiers }, tier ?? "small")
       : await route({ inquiry, retrieval, tiers, policy: services.cascade.policyFor(tiers) });
   if (!signal.aborted && !forced) {
     document.context.refreshWhenIdle(

@@ -234,3 +234,15 @@ test.each([
   await ask({ repository });
   expect(small.asked[0].repository).toBe(name);
 });
+
+test.each([
+  ["forced", {}, { overrides: { tier: "small" } }],
+  ["left alone by the dial", { dial: 0 }, {}],
+  ["standing in for the large one", {}, {}],
+])("a small tier that is %s is shown the name being typed", async (_, routing, fields) => {
+  const snippets = [{ path: "b.js", text: "function frobnicate()" }];
+  const refine = async () => ({ snippets, definesTypedName: true });
+  const { small, ask } = openPair(sure, "busy", { routing, assembler: { refine } });
+  expect((await ask({ prefix: "x = frob", ...fields })).source).toBe("small");
+  expect(small.asked.at(-1).lateSnippets).toEqual(snippets);
+});

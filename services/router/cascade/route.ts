@@ -1,4 +1,5 @@
 import type { Refinement } from "#proto/assembler";
+import type { Tier } from "#proto/completion";
 import type { Handoff } from "#proto/pool";
 import type { Verdict } from "../answer.ts";
 import { type Attempt, isFinished, show } from "./attempt.ts";
@@ -6,14 +7,22 @@ import type { Tiers } from "./cascade.ts";
 import { choose, type Judge, offer } from "./choice.ts";
 import { escalate, findOutage, warnOf } from "./escalation.ts";
 import type { Extras, Inquiry } from "./inquiry.ts";
-import type { Retrieval } from "./retrieval.ts";
+import { type Retrieval, withTypedName } from "./retrieval.ts";
 
 type Routable = Judge & { retrieval: Retrieval; tiers: Tiers };
 
 /** Going straight to the large tier leaves the small one this share of the time, in case it is needed after all. */
 const reserveShare = 0.3;
-/** The second search's snippets may take about this long to read. Its budget is in coarse steps, to be steady. */
-const late = { seconds: 0.25, stepTokens: 48, mostTokens: 480 };
+
+/** One tier, with no doubts and no second opinion. */
+export async function askAlone(
+  { inquiry, retrieval, tiers }: Omit<Routable, "policy">,
+  tier: Tier,
+): Promise<Verdict> {
+  const inName = /[\p{L}\p{N}_$]$/u.test(inquiry.plan.site.lineStart);
+  const found = inName && (await retrieval.refine(inquiry, tiers[tier], { text: "", confidence: 0 }));
+  return show(await inquiry.ask(tier, found ? withTypedName(found) : {}), "only-tier");
+}
 
 /** Decides who answers, when there are two tiers. */
 export async function route(routable: Routable): Promise<Verdict> {
@@ -26,7 +35,7 @@ export async function route(routable: Routable): Promise<Verdict> {
 }
 
 async function smallFirst(routable: Routable): Promise<Verdict> {
-  const { inquiry, tiers, policy } = routable;
+  const { inquiry, retrieval, tiers, policy } = routable;
   const { dial } = inquiry.services.cascade;
   const cutOff = dial.cutOff();
   const giveUp = policy.giveUp({ share: dial.share, cutOff });
@@ -35,7 +44,10 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
   if (!isFinished(attempt)) return show(attempt, "deadline");
 
   const own = inquiry.signsOf(attempt);
-  const found = await searchAgain(routable, attempt.text || attempt.output, own.product ?? 0);
+  const found = await retrieval.refine(inquiry, tiers.large, {
+    text: attempt.text || attempt.output,
+    confidence: own.product ?? 0,
+  });
   const signs = {
     ...own,
     definesTypedName: Number(found.definesTypedName),
@@ -49,23 +61,28 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
   if (!dial.judge(hopeless ? 0 : urgency, cutOff)) {
     const outage = findOutage(tiers.large);
     if (outage) warnOf(inquiry, outage);
-    return offer(routable, small, "confident");
+    return found.definesTypedName
+      ? fallBack(routable, "confident", found)
+      : offer(routable, small, "confident");
   }
 
   const handoff = { lead: inquiry.lead, text: attempt.output, scores: attempt.scores, typed: "" };
   const extras = { ...help(inquiry, handoff, found), giveUp: giveUp.large };
   const escalation = await escalate(inquiry, { cause: "doubt", tier: tiers.large }, extras);
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, small, "low-confidence");
-  if (attempt.finish === "doubt" && giveUp.small?.kind === "first-mean")
-    return fallBack(routable, escalation.obstacle);
+  if (found.definesTypedName || (attempt.finish === "doubt" && giveUp.small?.kind === "first-mean"))
+    return fallBack(routable, escalation.obstacle, found);
   return offer(routable, small, escalation.obstacle);
 }
 
 async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Promise<Verdict> {
-  const { inquiry, tiers, policy } = routable;
+  const { inquiry, retrieval, tiers, policy } = routable;
   const { earlier } = inquiry.question;
   const { share } = inquiry.services.cascade.dial;
-  const found = await searchAgain(routable, earlier?.handoff.text ?? "", earlier?.confidence ?? 0);
+  const found = await retrieval.refine(inquiry, tiers.large, {
+    text: earlier?.handoff.text ?? "",
+    confidence: earlier?.confidence ?? 0,
+  });
   const extras = {
     ...help(inquiry, earlier?.handoff, found),
     giveUp: reason === "manual" ? undefined : policy.giveUp({ share, cutOff: 1 }).large,
@@ -76,7 +93,7 @@ async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Pr
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, undefined, reason);
   // Whole lines of a block are worth more than starting again.
   if (escalation.attempt?.text) return choose(routable, escalation.attempt, undefined, reason);
-  return fallBack(routable, escalation.obstacle);
+  return fallBack(routable, escalation.obstacle, found);
 }
 
 async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict> {
@@ -87,28 +104,14 @@ async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict
   return choose(routable, escalation.attempt, undefined, "small-unavailable");
 }
 
-async function fallBack(routable: Routable, reason: string): Promise<Verdict> {
+/** The small tier does the work that the large one will not. */
+async function fallBack(routable: Routable, reason: string, found: Refinement): Promise<Verdict> {
   const { inquiry, policy } = routable;
-  const attempt = await inquiry.ask("small");
+  const attempt = await inquiry.ask("small", withTypedName(found));
   const signs = inquiry.signsOf(attempt);
   const { chance } = policy.assess(signs, attempt.scores);
   inquiry.note(attempt, signs, chance);
   return offer(routable, { attempt, signs, chance }, reason);
-}
-
-function searchAgain(
-  { inquiry, retrieval, tiers }: Routable,
-  text: string,
-  confidence: number,
-): Promise<Refinement> {
-  const steps = Math.round(
-    ((tiers.large.model?.prefillTokensPerSecond ?? 0) * late.seconds) / late.stepTokens,
-  );
-  const budgetTokens = Math.min(late.mostTokens, Math.max(1, steps) * late.stepTokens);
-  return retrieval.refine(
-    { answer: { text, confidence }, known: inquiry.snippets, budgetTokens },
-    inquiry.signal,
-  );
 }
 
 function help(inquiry: Inquiry, handoff: Handoff | undefined, found: Refinement): Extras {
