@@ -36,7 +36,7 @@ test("with the model on disk it starts with no network, and says what it uses", 
   expect((await server.status()).tiers).toMatchObject({ small: { state: "ready" }, large: { state: "off" } });
   expect(server.output.stdout).toMatch(/^listening on http:\/\/127\.0\.0\.1:\d+\n$/);
   expect(server.output.stderr).toMatch(
-    /Serving SmolLM2-135M .* on .+, with 1 thread and prompts of up to 300 tokens\./,
+    /Serving SmolLM2-135M .* on .+, with 1 thread and prompts of up to 300 tokens, as the small tier\./,
   );
 });
 
@@ -46,7 +46,7 @@ test("when the model's process freezes, the request is still answered and the pr
   process.kill(pid, "SIGSTOP");
   expect(await server.complete({ ...request, deadlineMs: 100 })).toMatchObject({
     source: "none",
-    reason: "unavailable",
+    reason: "deadline",
   });
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false), patience);
   await vi.waitFor(async () => expect((await server.complete(request)).text).toMatch(/^rn/), patience);
