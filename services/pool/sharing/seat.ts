@@ -9,7 +9,7 @@ const sliceMs = 200;
 /** A pass is sized to take a fraction of a second. One that takes this long no longer holds the other tier up. */
 const hungPassMs = 5000;
 
-/** One process's side of taking turns. It keeps the turn until another asks, and gives way only between passes. */
+/** One process's side of taking turns. It gives way only between passes, and the small tier only when asked. */
 export class Seat implements Cores {
   /** CPU time that went to the other tier, as of the start of this turn. */
   othersCpuMs = 0;
@@ -52,7 +52,8 @@ export class Seat implements Cores {
 
   rest(): void {
     this.#passStartMs = undefined;
-    if (this.#rival) this.#giveWay();
+    // The next to want the cores is nearly always the small tier, which should not depend on this process then.
+    if (this.#rival || (this.#holding && this.#tier === "large")) this.#giveWay();
   }
 
   receive(message: ToSeat): void {
@@ -67,6 +68,9 @@ export class Seat implements Cores {
       this.#sliceEndMs = rank <= ranks.large && nowMs - sinceMs >= patienceMs ? nowMs + sliceMs : 0;
       this.othersCpuMs = message.othersCpuMs;
       resolve();
+    } else {
+      // It answers a `hurry` that crossed an earlier turn. The arbiter takes no request from a holder.
+      this.#giveWay();
     }
   }
 

@@ -115,3 +115,36 @@ test("a job that expires while it waits for the cores computes nothing, and give
   await vi.waitFor(() => expect(cores.rest).toHaveBeenCalledOnce());
   expect(engine.passes).toEqual([]);
 });
+
+test("a large tier that is stopped while idle does not hold the small one up", async () => {
+  const { record, small, large } = machine();
+  await Promise.all([large.compute(1), elapse(200)]);
+  large.stopped = true;
+  small.compute(1);
+  await elapse(10);
+  expect(record.passes).toBe("ls");
+});
+
+test("a tier that is hurried on waking, with its turn given and lost meanwhile, gets later turns", async () => {
+  const arbiter = new Arbiter();
+  const unread = [];
+  const read = () => {
+    while (unread.length > 0) seat.receive(unread.shift());
+  };
+  const other = arbiter.join(() => {});
+  const membership = arbiter.join((message) => unread.push(message));
+  const clock = { wallMs: () => Date.now(), ownMs: () => 0 };
+  const seat = new Seat("large", (message) => membership.receive(message), clock);
+  seat.take(true);
+  other.receive({ kind: "want-turn", rank: 0 });
+  await elapse(600);
+  other.receive({ kind: "end-turn", cpuMs: 0 });
+  seat.hurry();
+  read();
+
+  const granted = vi.fn();
+  Promise.resolve(seat.take(false)).then(granted);
+  read();
+  await elapse(1);
+  expect(granted).toHaveBeenCalled();
+});
