@@ -53,6 +53,7 @@ export async function consultModel(
     retrieval.assemble(signal),
   );
 
+  if (!forced) services.cascade.countRequest();
   const inquiry = new Inquiry(services, question, { plan, context, allowedMs, signal });
   const verdict =
     forced || large.state === "off"

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { localCaller } from "#proto/caller";
 import { createRouter } from "./router.ts";
 import { openReplay } from "./testing/replay.ts";
 
@@ -22,4 +23,11 @@ test("with no large tier and a broken index, there is still a status and an answ
   const status = await createRouter({ small, assembler, indexes }).status();
   expect([status.tiers.large, status.repositories]).toEqual([{ state: "off" }, undefined]);
   for (const ms of [0, 10]) expect((await type(ms, "x = ")).source).toBe("small");
+});
+
+test("a lone tier's requests are counted", async () => {
+  const { small, assembler } = openReplay();
+  const router = createRouter({ small, assembler });
+  await router.complete({ caller: localCaller, prefix: "x = " }, new AbortController().signal);
+  expect((await router.status()).routing.requests).toBe(1);
 });

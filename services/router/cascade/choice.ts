@@ -8,7 +8,7 @@ import { findSureStart } from "./sure-start.ts";
 
 export type Judge = { inquiry: Inquiry; policy: Policy };
 
-type Judged = { attempt: Attempt; signs: Signs; chance: number };
+export type Judged = { attempt: Attempt; signs: Signs; chance: number };
 
 /** The likelier of the tiers' answers. */
 export function choose(judge: Judge, attempt: Attempt, small: Judged | undefined, reason: string): Verdict {

@@ -9,6 +9,8 @@ export type Obstacle =
 
 export type Escalation =
   | { kind: "answered"; attempt: Attempt }
+  /** Before any call was made. */
+  | { kind: "superseded" }
   /** `attempt` holds what a late call had finished. */
   | { kind: "prevented"; obstacle: Obstacle; attempt?: Attempt };
 
@@ -36,6 +38,7 @@ export async function escalate(
   why: { cause: "doubt" | "rejected" | "needed"; tier: TierStatus },
   extras: Extras,
 ): Promise<Escalation> {
+  if (inquiry.signal.aborted) return { kind: "superseded" };
   const { cascade } = inquiry.services;
   const cache = largeCacheOf(inquiry.question.document);
   const manual = inquiry.question.request.trigger === "manual";

@@ -10,7 +10,7 @@ import type { Question } from "../question.ts";
 import type { Attempt } from "./attempt.ts";
 import { largeCacheOf } from "./large-cache.ts";
 import { readSigns } from "./signs.ts";
-import { withinTime } from "./time-limit.ts";
+import { graceMs, withinTime } from "./time-limit.ts";
 
 export type Extras = Partial<Pick<GenerateRequest, "giveUp" | "handoff" | "lateSnippets" | "deadlineMs">>;
 
@@ -18,6 +18,8 @@ export type Extras = Partial<Pick<GenerateRequest, "giveUp" | "handoff" | "lateS
 const leadChars = 200;
 /** A pool keeps its own deadline. The router steps in when it has missed it by this much. */
 const overdueMs = 50;
+/** The longest that a call can outlast its deadline. */
+export const mostOverdueMs = overdueMs + graceMs;
 
 /** The model calls of one request, and the record of them that its reply carries. */
 export class Inquiry {
@@ -87,7 +89,7 @@ export class Inquiry {
     if (explanation) record.prompts.push(explanation);
     if (output !== "") record.output = { lead: this.lead, text: output, scores };
     const late = extras.lateSnippets?.slice(0, lateSnippetsUsed) ?? [];
-    record.context = { ...record.context, snippets: [...record.context.snippets, ...late] };
+    record.context = { ...record.context, snippets: [...new Set([...record.context.snippets, ...late])] };
     if (tier === "small") largeCacheOf(document).followSmall(call);
 
     const finish = result.finish === "cancelled" && !this.signal.aborted ? "deadline" : result.finish;

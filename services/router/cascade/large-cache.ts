@@ -13,7 +13,9 @@ export class LargeCache {
   #readTokens = 0;
   #warming: AbortController | undefined;
 
-  followSmall({ promptTokens, cachedTokens }: Call): void {
+  followSmall({ promptTokens, cachedTokens, prefillMs }: Call): void {
+    // A call that ended before it got a slot never looked at the cache.
+    if (cachedTokens === 0 && prefillMs === 0) return;
     this.#promptTokens = promptTokens;
     this.#readTokens = Math.min(this.#readTokens, cachedTokens);
   }

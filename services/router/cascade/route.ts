@@ -1,18 +1,24 @@
 import type { Refinement } from "#proto/assembler";
 import type { Tier } from "#proto/completion";
 import type { Handoff } from "#proto/pool";
-import type { Verdict } from "../answer.ts";
+import { nothing, type Verdict } from "../answer.ts";
 import { type Attempt, isFinished, show } from "./attempt.ts";
 import type { Tiers } from "./cascade.ts";
-import { choose, type Judge, offer } from "./choice.ts";
+import { choose, type Judge, type Judged, offer } from "./choice.ts";
 import { escalate, findOutage, warnOf } from "./escalation.ts";
-import type { Extras, Inquiry } from "./inquiry.ts";
+import { type Extras, type Inquiry, mostOverdueMs } from "./inquiry.ts";
 import { type Retrieval, withTypedName } from "./retrieval.ts";
 
 type Routable = Judge & { retrieval: Retrieval; tiers: Tiers };
 
-/** Going straight to the large tier leaves the small one this share of the time, in case it is needed after all. */
+/** The small tier keeps this share of the time whenever it would have to answer after a late large call. */
 const reserveShare = 0.3;
+
+/** A hung tier is waited for past its deadline, and that must not come out of the reserve. */
+function timeForLarge({ leftMs }: Inquiry): number {
+  const sharedMs = leftMs * (1 - reserveShare);
+  return Math.max(sharedMs / 2, sharedMs - mostOverdueMs);
+}
 
 /** One tier, with no doubts and no second opinion. */
 export async function askAlone(
@@ -27,7 +33,6 @@ export async function askAlone(
 /** Decides who answers, when there are two tiers. */
 export async function route(routable: Routable): Promise<Verdict> {
   const { question, services } = routable.inquiry;
-  services.cascade.countRequest();
   if (question.request.trigger === "manual") return largeFirst(routable, "manual");
   if (question.rejected && services.cascade.routing.behaviour !== false)
     return largeFirst(routable, "rejected");
@@ -62,16 +67,19 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
     const outage = findOutage(tiers.large);
     if (outage) warnOf(inquiry, outage);
     return found.definesTypedName
-      ? fallBack(routable, "confident", found)
+      ? fallBack(routable, "confident", found, small)
       : offer(routable, small, "confident");
   }
 
   const handoff = { lead: inquiry.lead, text: attempt.output, scores: attempt.scores, typed: "" };
-  const extras = { ...help(inquiry, handoff, found), giveUp: giveUp.large };
+  const asksAgain =
+    found.definesTypedName || (attempt.finish === "doubt" && giveUp.small?.kind === "first-mean");
+  const deadlineMs = asksAgain ? timeForLarge(inquiry) : inquiry.leftMs;
+  const extras = { ...help(inquiry, handoff, found), giveUp: giveUp.large, deadlineMs };
   const escalation = await escalate(inquiry, { cause: "doubt", tier: tiers.large }, extras);
+  if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, small, "low-confidence");
-  if (found.definesTypedName || (attempt.finish === "doubt" && giveUp.small?.kind === "first-mean"))
-    return fallBack(routable, escalation.obstacle, found);
+  if (asksAgain) return fallBack(routable, escalation.obstacle, found, small);
   return offer(routable, small, escalation.obstacle);
 }
 
@@ -86,10 +94,11 @@ async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Pr
   const extras = {
     ...help(inquiry, earlier?.handoff, found),
     giveUp: reason === "manual" ? undefined : policy.giveUp({ share, cutOff: 1 }).large,
-    deadlineMs: inquiry.leftMs * (1 - reserveShare),
+    deadlineMs: timeForLarge(inquiry),
   };
   const cause = reason === "manual" ? "needed" : reason;
   const escalation = await escalate(inquiry, { cause, tier: tiers.large }, extras);
+  if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, undefined, reason);
   // Whole lines of a block are worth more than starting again.
   if (escalation.attempt?.text) return choose(routable, escalation.attempt, undefined, reason);
@@ -100,14 +109,22 @@ async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict
   const { inquiry, tiers } = routable;
   inquiry.warn(small.finish === "busy" ? "The small tier's queue is full." : "The small tier is down.");
   const escalation = await escalate(inquiry, { cause: "needed", tier: tiers.large }, {});
+  if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "prevented") return show(small, small.finish);
   return choose(routable, escalation.attempt, undefined, "small-unavailable");
 }
 
-/** The small tier does the work that the large one will not. */
-async function fallBack(routable: Routable, reason: string, found: Refinement): Promise<Verdict> {
+/** The small tier does the work that the large one will not. Its `first` answer stands if it cannot. */
+async function fallBack(
+  routable: Routable,
+  reason: string,
+  found: Refinement,
+  first?: Judged,
+): Promise<Verdict> {
   const { inquiry, policy } = routable;
   const attempt = await inquiry.ask("small", withTypedName(found));
+  const failed = attempt.text === "" && !isFinished(attempt) && attempt.finish !== "cancelled";
+  if (failed && first?.attempt.text) return offer(routable, first, reason);
   const signs = inquiry.signsOf(attempt);
   const { chance } = policy.assess(signs, attempt.scores);
   inquiry.note(attempt, signs, chance);

@@ -1,7 +1,7 @@
 import type { Clock } from "#proto/clock";
 
 /** A service that is told to stop gets this long to hand over what it has. */
-const graceMs = 150;
+export const graceMs = 150;
 
 /**
  * Aborts `work` after `ms`, and gives up on it shortly after that or after `signal`, so that a hung service

@@ -71,7 +71,7 @@ export class History {
   /** Takes note of an answer as it is sent. `rejected` is what `recall` said for its request. */
   record(answered: Answered, rejected: boolean, nowMs: number): Suggestion | undefined {
     const { place, answer } = answered;
-    if (rejected) this.#rejection.spend(statementOf(place.prefix));
+    if (rejected && answer.calls.length > 0) this.#rejection.spend(statementOf(place.prefix));
     if (answer.output) this.#draft = answered;
     const old = this.#offer;
     const edit = old && describeEdit(old.place, place);

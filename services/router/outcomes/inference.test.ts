@@ -176,3 +176,10 @@ test.each([
   small.says = says;
   expect((await type(300, text)).text === says).toBe(returns);
 });
+
+test("a request that calls no model does not use up the statement's escalation", async () => {
+  const { type } = openReplay({ says: "account." });
+  expect((await type(0, "x = █name;")).text).toBe("account.");
+  expect((await type(300, "x = u█name;")).reason).toBe("inside-word");
+  expect((await type(100, "x = u.█name;")).reason).toBe("rejected");
+});
