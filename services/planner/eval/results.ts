@@ -49,6 +49,8 @@ export type SpeedAblation = {
 export type Keystroke = {
   file: string;
   cold: boolean;
+  /** Every earlier request of its stretch ran out of time, so it finishes reading their prompt and is not warm. */
+  catchingUp?: boolean | undefined;
   ms: number;
   source: CompletionReply["source"];
   largeCalls: number;
@@ -82,7 +84,8 @@ export type Results = {
     minutes: number;
   };
   cases: CaseResult[];
-  publicSets: { name: string; cases: CaseResult[] }[];
+  /** With `unknownRetriever`, the set's own snippets may have been searched for with the answer. */
+  publicSets: { name: string; unknownRetriever?: boolean | undefined; cases: CaseResult[] }[];
   accuracyAblations: AccuracyAblation[];
   speedAblations: SpeedAblation[];
   replays: Replay[];

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { measureReplays } from "../statistics/replays.ts";
 import { scriptedRun, stretchOf, truthIn } from "../testing/scripted-run.ts";
 import { ablateHealing } from "./ablations.ts";
 import { playCases } from "./cases.ts";
@@ -130,4 +131,23 @@ test("in a replay every arm types the same text, gets remainders, and has each l
   expect(alone.savedChars).toBeGreaterThan(alone.chars / 2);
   expect(sum(full)).toBeGreaterThan(0);
   expect(sum(alone) + sum(full)).toBe(large.all.length);
+});
+
+test("requests that finish reading a cold prompt are not warm, and their calls still count", async () => {
+  const { run, large } = scriptedRun({ small: () => ["zero(0);", 0.99], large: () => ["one(1);", 0.9] });
+  const { generate } = large;
+  large.generate = async (request) => {
+    const answer = await generate(request);
+    const isLate = [1, 2, 5].includes(large.asked.length);
+    return isLate ? { ...answer, text: "", scores: [], finish: "deadline" } : answer;
+  };
+  const replays = await replayTyping(run, stretches, 1);
+  const [small, alone] = replays.map(({ keystrokes }) => keystrokes);
+  const behind = (keystrokes) => keystrokes.flatMap(({ catchingUp }, index) => (catchingUp ? [index] : []));
+  expect([behind(small), behind(alone)]).toEqual([[], [1, 2]]);
+
+  for (const [index, stroke] of alone.entries()) stroke.ms = index < 3 ? 3000 : 100;
+  const { warm, cold, largeCalls } = measureReplays(replays, 1)[1];
+  expect([cold.requests, warm.requests, warm.measured.meanMs.value]).toEqual([1, alone.length - 3, 100]);
+  expect(largeCalls).toBe(alone.reduce((calls, stroke) => calls + stroke.largeCalls, replays[1].warmUps));
 });

@@ -5,12 +5,12 @@ import { runProgram } from "../scoring/program.ts";
 import { play } from "../stage/play.ts";
 import { arms } from "./arms.ts";
 
-export type PublicSet = { name: string; stretches: Stretch[] };
+export type PublicSet = { name: string; unknownRetriever?: boolean | undefined; stretches: Stretch[] };
 
 /** First tries only. With `runPrograms`, the text that each arm showed is run, all of it, in the case's program. */
 export async function playPublicSet(
   run: Run,
-  { name, stretches }: PublicSet,
+  { name, unknownRetriever, stretches }: PublicSet,
   runPrograms: boolean,
 ): Promise<Results["publicSets"][number]> {
   const variants = {
@@ -35,5 +35,5 @@ export async function playPublicSet(
       arms: Object.fromEntries(Object.entries(by).map(([arm, { trial }]) => [arm, trial])),
     });
   }
-  return { name, cases };
+  return { name, unknownRetriever, cases };
 }

@@ -47,12 +47,13 @@ async function typeStretch(
   if (!script) return;
   const caller = stage.enter(stretch);
   await router.prepare(stretch);
+  let isBehind = true;
 
   const savedChars = await typeOut(script.text, seed, {
     async suggest(typed) {
       const request = { ...requestAt(stretch, { ...script, prefix: script.prefix + typed }), caller };
       const [before, startMs] = [{ ...calls }, clock.now()];
-      const { text, source } = await router.complete(request, run.signal);
+      const { text, source, reason } = await router.complete(request, run.signal);
       const ms = clock.now() - startMs;
       run.signal.throwIfAborted();
       if (calls.lost) {
@@ -63,11 +64,13 @@ async function typeStretch(
       replay.keystrokes.push({
         file: fileOf(stretch),
         cold: typed === "",
+        catchingUp: isBehind && typed !== "",
         ms,
         source: source === "small" && replay.arm === "large" ? "large" : source,
         largeCalls,
         modelCalls: largeCalls + calls.small - before.small,
       });
+      isBehind &&= reason === "deadline";
       return text;
     },
     async pause(ms) {

@@ -100,6 +100,14 @@ test("of a folder's variants, the one retrieved without the answer is read", asy
   );
 });
 
+test.each([
+  ["python_100.jsonl", crossCode([["a.py", "x", 1]]), true],
+  ["line_completion_rg1_bm25.jsonl", crossCode([["a.py", "x", 1]]), false],
+  ["line_completion.jsonl", crossCode(), false],
+])("whether the snippets of %s come from an unknown retriever", async (name, row, unknown) => {
+  expect((await readOne(jsonl(row), name)).unknownRetriever).toBe(unknown);
+});
+
 const plain = jsonl(crossCode(), infilling());
 test.each([
   ["gzip", gzipSync(plain), "set.jsonl.gz"],

@@ -9,6 +9,8 @@ const extension = /\.jsonl(?:\.gz)?$/i;
 
 /** CrossCodeEval's name for the variants whose context was searched for with the answer as the query. */
 const sawTheAnswer = (path: string): boolean => /(?:^|_)oracle[_.]/i.test(basename(path));
+/** And for those whose query was the code before the cursor. */
+const sawOnlyThePrompt = (path: string): boolean => /(?:^|_)rg1[_.]/i.test(basename(path));
 
 async function listFiles(path: string): Promise<string[]> {
   try {
@@ -41,7 +43,7 @@ function dropRepeats(parts: Task[][]): Task[][] {
 export async function readPublicSet(
   path: string,
   options: { cases: number; seed: number },
-): Promise<{ name: string; stretches: Stretch[] }> {
+): Promise<{ name: string; unknownRetriever: boolean; stretches: Stretch[] }> {
   const found = await listFiles(path);
   if (found.length === 0) throw unreadable(path, "the folder holds no .jsonl or .jsonl.gz file");
   const files = found.filter((file) => !sawTheAnswer(file));
@@ -59,7 +61,11 @@ export async function readPublicSet(
   if (parts.every((tasks) => tasks.length === 0)) throw unreadable(path, "there is no row with a target");
 
   const name = basename(resolve(path)).replace(extension, "");
-  const stretches = sampleTasks(dropRepeats(parts), options).map(
+  const kept = dropRepeats(parts);
+  const unknownRetriever = files.some(
+    (file, index) => !sawOnlyThePrompt(file) && kept[index]?.some(({ snippets }) => snippets.length > 0),
+  );
+  const stretches = sampleTasks(kept, options).map(
     ({ case: only, ...task }): Stretch => ({
       ...task,
       source: name,
@@ -67,5 +73,5 @@ export async function readPublicSet(
       cases: [{ ...only, id: `${name}:${only.id}` }],
     }),
   );
-  return { name, stretches };
+  return { name, unknownRetriever, stretches };
 }

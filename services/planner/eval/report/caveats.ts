@@ -3,7 +3,14 @@ import { counted } from "./numbers.ts";
 import type { Figures } from "./report.ts";
 
 /** What a reader must know before trusting the figures. */
-export function listCaveats({ setup, overall, byRepository, accuracyAblations, skipped }: Figures): string[] {
+export function listCaveats({
+  setup,
+  overall,
+  byRepository,
+  publicSets,
+  accuracyAblations,
+  skipped,
+}: Figures): string[] {
   const caveats: string[] = [];
   if (overall.cases > 0 && overall.cases < wantedCases) {
     caveats.push(
@@ -16,9 +23,18 @@ export function listCaveats({ setup, overall, byRepository, accuracyAblations, s
     caveats.push(
       "The gain policy is unfitted: it has no table for this pair of models, and may do better with one.",
     );
+  } else if (setup.split) {
+    caveats.push(
+      "The routing table was fitted on other files of these repositories, and may do less well on others.",
+    );
   } else if (seen.length > 0) {
     caveats.push(
       `The routing table was fitted on a repository under test (${seen.join(", ")}), which may flatter the cascade.`,
+    );
+  }
+  for (const { name } of publicSets.filter(({ unknownRetriever }) => unknownRetriever)) {
+    caveats.push(
+      `The snippets that come with ${name} may have been retrieved with the answer, which would flatter every arm: its files do not say.`,
     );
   }
   const hasLayout = accuracyAblations.some(({ name }) => name === "layout");

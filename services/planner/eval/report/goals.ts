@@ -108,7 +108,9 @@ export function excludes({ low, high }: Estimate, value: number | null): boolean
 
 export function judgeGoals(figures: Figures): Goal[] {
   return (Object.entries(aims) as [GoalId, Aim][]).map(([id, aim]) => {
-    const { measure, unit, needs, bound } = aim;
+    const { unit, needs, bound } = aim;
+    const isSplit = id === "held-out-cases" && figures.setup.split;
+    const measure = isSplit ? aim.measure.replace("repositories", "files") : aim.measure;
     const estimate = aim.read(figures) ?? unknown;
     const excludesNoDifference = excludes(estimate, aim.noDifference);
     return {

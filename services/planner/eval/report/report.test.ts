@@ -66,6 +66,33 @@ test("a table that is missing, or was fitted on the code under test, is pointed 
   expect([answer.verdict, goals[0]?.verdict]).toEqual(["probably", "short"]);
 });
 
+test("a split's cases are held out, and the report says that they are so by file", () => {
+  const { caveats, answer, goals } = reportOn(
+    { rRr: 250, wRR: 100, wWq: 650 },
+    { fittedOn: { cases: 9, repositories: ["shop"] }, split: true },
+  );
+  expect(answer.verdict).toBe("yes");
+  expect(goals[0]).toMatchObject({
+    measure: "Cases from files that the table was not fitted on",
+    estimate: { value: 1000 },
+    verdict: "met",
+  });
+  expect(caveats[0]).toContain("other files of these repositories");
+  expect(caveats.join()).not.toContain("flatter");
+});
+
+test("snippets that may have been retrieved with the answer are pointed out", () => {
+  const cases = [caseOf("a", { small: "r" })];
+  const publicSets = [
+    { name: "fair", cases },
+    { name: "doubtful", unknownRetriever: true, cases },
+  ];
+  const { caveats } = summarise(resultsOf({ publicSets }));
+  expect(caveats.filter((caveat) => caveat.includes("with the answer"))).toEqual([
+    expect.stringContaining("doubtful"),
+  ]);
+});
+
 const parts = ["cases", "publicSets", "accuracyAblations", "speedAblations", "replays", "sweep"] as const;
 test.each([
   ["nothing", {}],

@@ -27,12 +27,12 @@ export type Group = {
 export type Figures = Pick<Results, "setup" | "skipped"> & {
   method: { confidence: number; resamples: number; assumedNetworkMs: number };
   overall: Group;
-  /** Cases from repositories that the routing table was not fitted on. */
+  /** Cases from repositories, or in a split from files, that the routing table was not fitted on. */
   heldOutCases: number;
   /** `cross-file` overlaps the other two. */
   byKind: Group[];
   byRepository: Group[];
-  publicSets: Group[];
+  publicSets: (Group & { unknownRetriever: boolean })[];
   sweep: SweepPoint[];
   accuracyAblations: AccuracyEffect[];
   speedAblations: SpeedEffect[];
@@ -66,14 +66,17 @@ export function summarise(results: Results): Report {
     setup,
     method: { confidence: 0.95, resamples, assumedNetworkMs },
     overall: group("all", cases),
-    heldOutCases: cases.filter(({ source }) => !setup.fittedOn?.repositories.includes(source)).length,
+    heldOutCases: cases.filter(({ source }) => setup.split || !setup.fittedOn?.repositories.includes(source))
+      .length,
     byKind: [
       where("line", ({ kind }) => kind === "line"),
       where("statement", ({ kind }) => kind === "statement"),
       where("cross-file", ({ crossFile }) => crossFile),
     ].filter(hasCases),
     byRepository: repositories.map((name) => where(name, ({ source }) => source === name)),
-    publicSets: results.publicSets.map((set) => group(set.name, set.cases)).filter(hasCases),
+    publicSets: results.publicSets
+      .map((set) => ({ ...group(set.name, set.cases), unknownRetriever: set.unknownRetriever ?? false }))
+      .filter(hasCases),
     sweep: measureSweep(results),
     accuracyAblations: results.accuracyAblations.flatMap((ablation) => measureAccuracy(ablation, seed)),
     speedAblations: results.speedAblations.flatMap((ablation) => measureSpeed(ablation, seed)),

@@ -25,13 +25,16 @@ export type ReplayFigures = {
 /** A replay and its baseline are resampled together, so that both always hold the same files. */
 type Stroke = Keystroke & { isBaseline: boolean };
 
+/** Counting the rest of a cold start as warm would slow large only the most, and so flatter the cascade. */
+const isTimedAs = (stroke: Keystroke, cold: boolean): boolean => stroke.cold === cold && !stroke.catchingUp;
+
 function latency(
   samples: Record<"own" | "paired", Bootstrap<Stroke>>,
   cold: boolean,
   networkMs: number,
 ): Latency {
   const wait = (isBaseline: boolean) => (stroke: Stroke) =>
-    stroke.isBaseline === isBaseline && stroke.cold === cold
+    stroke.isBaseline === isBaseline && isTimedAs(stroke, cold)
       ? stroke.ms + networkMs * stroke.largeCalls
       : undefined;
   const [own, baseline] = [wait(false), wait(true)];
@@ -60,7 +63,7 @@ function measureReplay(replay: Replay, baseline: Keystroke[], seed: number): Rep
     paired: createBootstrap(inBoth, (stroke) => stroke.file, seed),
   };
   const latencies = (cold: boolean): Latencies => ({
-    requests: keystrokes.filter((stroke) => stroke.cold === cold).length,
+    requests: keystrokes.filter((stroke) => isTimedAs(stroke, cold)).length,
     measured: latency(samples, cold, 0),
     withNetwork: latency(samples, cold, assumedNetworkMs),
   });

@@ -17,7 +17,8 @@ export function ablationSections({ accuracyAblations, speedAblations }: Report):
   return [
     ...tabulate(
       "What each part adds",
-      "The same cases with one part on and off. On and Off are exact match; the last three columns are on less off.",
+      "The same cases with one part on and off. On and Off are exact match; the last three columns are on less off. " +
+        "For retrieval each case gets fresh snippets, as after an idle refresh; steady typing keeps older ones.",
       accuracyAblations,
       [
         ["Part", ({ name, subset }) => switchNames[name] + (subset === "all" ? "" : ", cross-file cases")],

@@ -22,14 +22,17 @@ export function armSections({ overall, method }: Report): Section[] {
     ...tabulate(
       "Quality",
       `${sizeOf(overall)} Figures are of the first suggestion, and showing nothing is a miss. The second try follows ` +
-        "typing through the first character that the first missed. Random routing is the exact expectation.",
+        "typing through the first character that the first missed. Random routing is the exact expectation of a mix of " +
+        "small only and large only. Like them it has no second search, no choice between two answers and no silence, " +
+        "so the cascade's lead over it is not from routing alone.",
       overall.arms,
       [...armColumn, ...quality],
     ),
     ...tabulate(
       "Cost",
       "Calls are counted for each case. Model time is the first try's mean prefill and decode, as timed when each call " +
-        `was first made. The network is assumed, not measured: ${method.assumedNetworkMs} ms for each large call.`,
+        "was first made. It flatters the cascades, whose large calls find the cache that large only has kept warm: " +
+        `compare latency in typing. The network is assumed, not measured: ${method.assumedNetworkMs} ms for each large call.`,
       overall.arms,
       [
         ...armColumn,

@@ -20,7 +20,11 @@ export function typingSections({ replays, method }: Report): Section[] {
       ],
     );
   return [
-    ...latency("warm", "Every request of a typing replay but the first at each place, remainders included."),
+    ...latency(
+      "warm",
+      "Every request of a typing replay but the first at each place, remainders included. " +
+        "Where the first ran out of time, those that finish reading its prompt are left out.",
+    ),
     ...latency("cold", "The first request at each place."),
     ...tabulate(
       "Typing: large calls",
