@@ -1,6 +1,6 @@
 import type { TierStatus } from "#proto/pool";
 import { defaultDial, type Routing, type RoutingStatus, type RoutingTable } from "#proto/routing";
-import { Dial } from "./dial.ts";
+import { type Cause, Dial } from "./dial.ts";
 import { confidencePolicy } from "./policies/confidence.ts";
 import { fittedPolicy } from "./policies/fitted.ts";
 import type { Policy } from "./policies/policy.ts";
@@ -34,10 +34,10 @@ export class Cascade {
     this.dial.earn();
   }
 
-  countCall(kind: "doubt" | "claimed" | "warm-up"): void {
+  countCall(cause: Cause): void {
     this.#calls.made++;
-    this.#calls[kind === "warm-up" ? "warmUps" : "wanted"]++;
-    this.dial.spend(kind === "doubt" ? kind : "claimed");
+    this.#calls[cause === "warm-up" ? "warmUps" : "wanted"]++;
+    this.dial.spend(cause);
   }
 
   countShed(): void {

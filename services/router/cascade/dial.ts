@@ -1,14 +1,17 @@
+/** Why the large tier is called. `stand-in` is for a small tier that cannot answer. */
+export type Cause = "doubt" | "rejected" | "manual" | "stand-in" | "warm-up";
+
 const remembered = 512;
 /** Until there is traffic, urgencies are taken to be spread evenly, with the weight of this many requests. */
 const assumed = Array.from({ length: 32 }, (_, index) => (index + 0.5) / 32);
 /** A surplus or a debt of calls is evened out over about this many requests. */
 const horizon = 32;
-/** How many calls the large tier may be ahead of its share, or behind it. */
+/** How many calls the large tier may be behind its share, or ahead of it. A rejection may take it twice as far. */
 const slack = 6;
 const goldenRatio = (1 + Math.sqrt(5)) / 2;
 
 /**
- * Keeps the large tier's calls at a share of the requests. Calls that are `claimed` come first, and the most
+ * Keeps the large tier's calls at a share of the requests. Calls with any other cause come first, and the most
  * urgent doubts get what is left. Urgencies run from 0, for a call that is not worth making, to 1.
  */
 export class Dial {
@@ -28,8 +31,9 @@ export class Dial {
     this.#claimedShare -= this.#claimedShare / horizon;
   }
 
-  canAfford(): boolean {
-    return this.share >= 1 || (this.share > 0 && this.#credit - 1 >= -slack);
+  canAfford(cause: Cause): boolean {
+    const mostDebt = cause === "rejected" ? 2 * slack : slack;
+    return this.share >= 1 || (this.share > 0 && this.#credit - 1 >= -mostDebt);
   }
 
   /** Doubts more urgent than this are worth a call. */
@@ -49,9 +53,10 @@ export class Dial {
     return distinct > cutOff;
   }
 
-  /** A debt is bounded, so that a run of manual requests does not shut out the rest for long. */
-  spend(kind: "doubt" | "claimed"): void {
-    this.#credit = Math.max(-2 * slack, this.#credit - 1);
-    if (kind === "claimed") this.#claimedShare += 1 / horizon;
+  /** Manual requests are never refused, so their debt is bounded: a run of them must not shut out rejections. */
+  spend(cause: Cause): void {
+    const least = cause === "manual" ? Math.min(this.#credit, -slack) : -2 * slack;
+    this.#credit = Math.max(least, this.#credit - 1);
+    if (cause !== "doubt") this.#claimedShare += 1 / horizon;
   }
 }

@@ -1,5 +1,6 @@
 import type { TierStatus } from "#proto/pool";
 import { type Attempt, isFinished } from "./attempt.ts";
+import type { Cause } from "./dial.ts";
 import type { Extras, Inquiry } from "./inquiry.ts";
 import { largeCacheOf } from "./large-cache.ts";
 import { warmLarge } from "./warm-up.ts";
@@ -35,32 +36,31 @@ export function warnOf(inquiry: Inquiry, obstacle: Obstacle): void {
 /** Calls the large tier, unless that is bound to fail or is over the dial. The developer's own asking is never over it. */
 export async function escalate(
   inquiry: Inquiry,
-  why: { cause: "doubt" | "rejected" | "needed"; tier: TierStatus },
+  { cause, tier }: { cause: Cause; tier: TierStatus },
   extras: Extras,
 ): Promise<Escalation> {
   if (inquiry.signal.aborted) return { kind: "superseded" };
   const { cascade } = inquiry.services;
   const cache = largeCacheOf(inquiry.question.document);
-  const manual = inquiry.question.request.trigger === "manual";
   const prevent = (obstacle: Obstacle): Escalation => {
     cascade.countShed();
     warnOf(inquiry, obstacle);
     return { kind: "prevented", obstacle };
   };
 
-  const outage = findOutage(why.tier);
+  const outage = findOutage(tier);
   if (outage) return prevent(outage);
-  if (!manual && !cascade.dial.canAfford()) return prevent("over-dial");
+  if (cause !== "manual" && !cascade.dial.canAfford(cause)) return prevent("over-dial");
   cache.wanted = true;
   // Waiting out the deadline would only delay the small answer.
-  const readMs = why.tier.model ? cache.prefillMs(why.tier.model) : 0;
-  if (why.cause !== "needed" && readMs > (extras.deadlineMs ?? inquiry.leftMs)) {
+  const readMs = tier.model ? cache.prefillMs(tier.model) : 0;
+  if ((cause === "doubt" || cause === "rejected") && readMs > (extras.deadlineMs ?? inquiry.leftMs)) {
     if (!cache.warming) void warmLarge(inquiry, inquiry.snippets);
     return prevent("large-cold");
   }
 
   cache.startCall();
-  cascade.countCall(why.cause === "doubt" ? "doubt" : "claimed");
+  cascade.countCall(cause);
   const attempt = await inquiry.ask("large", extras);
   if (isFinished(attempt) || attempt.finish === "cancelled") return { kind: "answered", attempt };
   const obstacle =

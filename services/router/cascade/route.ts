@@ -96,8 +96,7 @@ async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Pr
     giveUp: reason === "manual" ? undefined : policy.giveUp({ share, cutOff: 1 }).large,
     deadlineMs: timeForLarge(inquiry),
   };
-  const cause = reason === "manual" ? "needed" : reason;
-  const escalation = await escalate(inquiry, { cause, tier: tiers.large }, extras);
+  const escalation = await escalate(inquiry, { cause: reason, tier: tiers.large }, extras);
   if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "answered") return choose(routable, escalation.attempt, undefined, reason);
   // Whole lines of a block are worth more than starting again.
@@ -108,7 +107,7 @@ async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Pr
 async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict> {
   const { inquiry, tiers } = routable;
   inquiry.warn(small.finish === "busy" ? "The small tier's queue is full." : "The small tier is down.");
-  const escalation = await escalate(inquiry, { cause: "needed", tier: tiers.large }, {});
+  const escalation = await escalate(inquiry, { cause: "stand-in", tier: tiers.large }, {});
   if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "prevented") return show(small, small.finish);
   return choose(routable, escalation.attempt, undefined, "small-unavailable");

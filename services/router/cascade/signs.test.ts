@@ -28,6 +28,17 @@ test.each([
   ["x = else█", "where()", { unknownNames: 0, midWord: 1, seenBefore: 1, lineSeenBefore: 0 }],
   ["go(1)\n█", "go(1)", { lineStart: 1, lineSeenBefore: 1, repeatsNearLine: 1 }],
   ["x = █", "", { empty: 1 }],
+  [
+    "a = load(1)\nb = load(█",
+    "2)",
+    { precedentIgnored: 1, shapeSeenBefore: 1, inBrackets: 1, startSeenBefore: 0 },
+  ],
+  ["a = load(1)\nb = load(█", "1)", { precedentIgnored: 0, logPrecedent: Math.log(9), inSeries: 0 }],
+  [
+    "go(1)\ngo(1)\ngo(█",
+    "x, y)",
+    { startSeenBefore: 1, aboveSeenBefore: 1, inSeries: 1, shapeSeenBefore: 0 },
+  ],
 ])("%j answered with %j", (editor, text, expected) => {
   expect(signsOf(editor, text)).toMatchObject(expected);
 });

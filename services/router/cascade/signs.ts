@@ -6,6 +6,7 @@ import { scanDelimiters } from "../syntax/delimiters.ts";
 import type { Site } from "../syntax/site.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { type Attempt, endInOutput, productOf, scoresUpTo } from "./attempt.ts";
+import { precedentSigns } from "./precedent.ts";
 
 export type Scene = { cursor: Cursor; site: Site; syntax: Syntax; snippets: Snippet[] };
 
@@ -25,6 +26,7 @@ export function readSigns(attempt: Attempt, scene: Scene): Signs {
     ...tokenSigns(scoresUpTo(scores, endInOutput(line, output))),
     ...placeSigns(scene.site),
     ...textSigns(line, scene),
+    ...precedentSigns(line, scene.site, scene.snippets.map((snippet) => snippet.text).join("\n")),
   };
 }
 
@@ -52,17 +54,21 @@ function tokenSigns(scores: readonly TokenScore[]): Signs {
     nearMiss: Math.min(1, nearMiss),
     closestCall: Math.max(0, ...odds),
     logWeakest: log(Math.min(1, ...probabilities)),
+    logStart: log(productOf(scores.slice(0, 3))),
+    logMean: Math.log(Math.max(product, Number.MIN_VALUE)) / Math.max(1, scores.length),
+    last: probabilities.at(-1) ?? 0,
     first: probabilities[0] ?? 0,
     doubts: Math.min(5, probabilities.filter((each) => each < 0.5).length),
     logTokens: Math.log(1 + scores.length),
   };
 }
 
-function placeSigns({ lineStart, within }: Site): Signs {
+function placeSigns({ lineStart, within, open }: Site): Signs {
   return {
     lineStart: Number(lineStart.trim() === ""),
     logTyped: Math.log(1 + lineStart.trim().length),
     midWord: Number(/\w$/.test(lineStart)),
+    inBrackets: Number(/^[)\]]$/.test(open.at(-1)?.closer ?? "")),
     inText: Number(within !== "code"),
   };
 }

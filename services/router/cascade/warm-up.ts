@@ -36,5 +36,5 @@ export async function warmTiers(inquiry: Inquiry, snippets: Snippet[], signal: A
   const { cascade, large } = inquiry.services;
   await fill(inquiry, "small", snippets, signal);
   if (!largeCacheOf(inquiry.question.document).wanted || (await large?.status())?.state !== "ready") return;
-  if (!signal.aborted && cascade.dial.canAfford()) await warmLarge(inquiry, snippets, signal);
+  if (!signal.aborted && cascade.dial.canAfford("warm-up")) await warmLarge(inquiry, snippets, signal);
 }
