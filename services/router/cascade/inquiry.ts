@@ -93,6 +93,7 @@ export class Inquiry {
     if (tier === "small") largeCacheOf(document).followSmall(call);
 
     const finish = result.finish === "cancelled" && !this.signal.aborted ? "deadline" : result.finish;
+    if (finish === "doubt") return { ...unanswered, output, scores, finish };
     const text = request.overrides?.outputTokens
       ? output
       : cleanUp({ ...result, cursor, plan: this.plan }, this.services.syntax);

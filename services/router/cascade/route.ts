@@ -43,7 +43,7 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
   const { inquiry, retrieval, tiers, policy } = routable;
   const { dial } = inquiry.services.cascade;
   const cutOff = dial.cutOff();
-  const giveUp = policy.giveUp({ share: dial.share, cutOff });
+  const giveUp = policy.giveUp(cutOff);
   const attempt = await inquiry.ask("small", { giveUp: giveUp.small });
   if (attempt.finish === "busy" || attempt.finish === "unavailable") return withoutSmall(routable, attempt);
   if (!isFinished(attempt)) return show(attempt, "deadline");
@@ -61,9 +61,7 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
   const { chance, urgency } = policy.assess(signs, attempt.scores);
   const small = { attempt, signs, chance };
   inquiry.note(attempt, signs, chance);
-  // A hopeless answer was cut short, so its signs say nothing of the gain.
-  const hopeless = attempt.finish === "doubt" && giveUp.small?.kind === "product" && !found.definesTypedName;
-  if (!dial.judge(hopeless ? 0 : urgency, cutOff)) {
+  if (!dial.judge(urgency, cutOff)) {
     const outage = findOutage(tiers.large);
     if (outage) warnOf(inquiry, outage);
     return found.definesTypedName
@@ -86,14 +84,13 @@ async function smallFirst(routable: Routable): Promise<Verdict> {
 async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Promise<Verdict> {
   const { inquiry, retrieval, tiers, policy } = routable;
   const { earlier } = inquiry.question;
-  const { share } = inquiry.services.cascade.dial;
   const found = await retrieval.refine(inquiry, tiers.large, {
     text: earlier?.handoff.text ?? "",
     confidence: earlier?.confidence ?? 0,
   });
   const extras = {
     ...help(inquiry, earlier?.handoff, found),
-    giveUp: reason === "manual" ? undefined : policy.giveUp({ share, cutOff: 1 }).large,
+    giveUp: reason === "manual" ? undefined : policy.giveUp(1).large,
     deadlineMs: timeForLarge(inquiry),
   };
   const escalation = await escalate(inquiry, { cause: reason, tier: tiers.large }, extras);

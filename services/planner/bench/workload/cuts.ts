@@ -1,5 +1,6 @@
+import { indentOf } from "#proto/endings/lines";
 import { seededRandom, shuffled } from "./random.ts";
-import { indentOf, isCodeLine, type SourceFile } from "./sources.ts";
+import { isCodeLine, type SourceFile } from "./sources.ts";
 import { type Cursor, narrowWindow } from "./stretch.ts";
 
 /** A line cut in two. `rest` is the right answer, and is in neither the prefix nor the suffix. */

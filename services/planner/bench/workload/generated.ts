@@ -1,5 +1,6 @@
+import { indentOf } from "#proto/endings/lines";
 import type { Random } from "./random.ts";
-import { indentOf, isCodeLine, type SourceFile } from "./sources.ts";
+import { isCodeLine, type SourceFile } from "./sources.ts";
 import { type Cursor, fillsWideWindow, type Stretch } from "./stretch.ts";
 
 /**

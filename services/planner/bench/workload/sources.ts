@@ -51,7 +51,3 @@ export function isCodeLine(line: string): boolean {
   const text = line.trim();
   return text.length >= 5 && !/^(\/\/|\/\*|\*|# )/.test(text);
 }
-
-export function indentOf(line: string): string {
-  return line.slice(0, line.length - line.trimStart().length);
-}

@@ -15,6 +15,6 @@ export const confidencePolicy: Policy = {
   },
   compare: (large) => ({ large: large.empty ? 0 : (large.product ?? 0), small: 0 }),
   // At a dial of 1 there is no decision to make, and the whole small answer is the better draft.
-  giveUp: ({ cutOff }) =>
+  giveUp: (cutOff) =>
     cutOff >= 0 && cutOff < 1 ? { small: { kind: "first-mean", tokens, below: 1 - cutOff } } : {},
 };

@@ -1,16 +1,15 @@
 import { chanceOf, estimateGain, type RoutingTable, type Signs, type Weights } from "#proto/routing";
-import { giveUpHopeless, type Policy } from "./policy.ts";
+import { hopeless, type Policy } from "./policy.ts";
 
 /** One more right answer in 200 is not worth a call, however much of the dial is unused. */
 const leastGain = 0.005;
-const hopelessProduct = 0.001;
 
 /** Escalates where a table fitted for this pair of models expects the largest gain. */
 export function fittedPolicy({ before, after, gains }: RoutingTable): Policy {
   const chance = (weights: Weights, signs?: Signs): number =>
     !signs || signs.empty ? 0 : chanceOf(weights, signs);
   return {
-    floor: 0.05,
+    floor: 0.08,
     assess(signs) {
       const { chance, gain } = estimateGain(before, signs);
       return { chance, urgency: gain < leastGain ? 0 : rankAmong(gains, gain) };
@@ -19,7 +18,7 @@ export function fittedPolicy({ before, after, gains }: RoutingTable): Policy {
       large: chance(small ? after.large : after.largeAlone, large),
       small: chance(after.small, small),
     }),
-    giveUp: ({ share }) => giveUpHopeless(hopelessProduct, share),
+    giveUp: () => hopeless,
   };
 }
 

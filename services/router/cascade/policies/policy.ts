@@ -9,14 +9,14 @@ export interface Policy {
   /** An answer with a lower chance is not shown. */
   readonly floor: number;
   /** When each tier may stop early. `cutOff` is the urgency above which the request will be escalated. */
-  giveUp(dial: { share: number; cutOff: number }): { small?: GiveUp; large?: GiveUp };
+  giveUp(cutOff: number): { small?: GiveUp; large?: GiveUp };
 }
 
-/** An answer this improbable is shown by no tier. A higher dial buys a second opinion on more of them. */
-export function giveUpHopeless(below: number, share: number): ReturnType<Policy["giveUp"]> {
-  if (share >= 1) return {};
-  return {
-    small: { kind: "product", below: below * Math.min(1, 2 * (1 - share)) ** 2 },
-    large: { kind: "product", below },
-  };
-}
+/**
+ * An answer this improbable would not be shown, so the rest of it is not worth waiting for. A table is fitted on
+ * answers that were stopped in the same way, and so knows which of them the large tier may yet get right.
+ */
+export const hopeless = {
+  small: { kind: "product", below: 0.002 },
+  large: { kind: "product", below: 0.005 },
+} as const;

@@ -1,5 +1,5 @@
 import type { Signs } from "#proto/routing";
-import { giveUpHopeless, type Policy } from "./policy.ts";
+import { hopeless, type Policy } from "./policy.ts";
 
 const floor = 0.005;
 /** Above this a second opinion seldom differs. */
@@ -19,12 +19,12 @@ export const unfittedPolicy: Policy = {
   assess(signs) {
     const chance = chanceOf(signs);
     if (signs.definesTypedName) return { chance, urgency: 1 };
-    const hopeless = (signs.product ?? 0) < floor;
-    return { chance, urgency: hopeless || chance > sure ? 0 : 1 - Math.sqrt(chance) };
+    const lost = (signs.product ?? 0) < floor;
+    return { chance, urgency: lost || chance > sure ? 0 : 1 - Math.sqrt(chance) };
   },
   compare(large, small) {
     const [ofLarge, ofSmall] = [chanceOf(large), chanceOf(small)];
     return { large: ofLarge, small: ofSmall / largeAdvantage };
   },
-  giveUp: ({ share }) => giveUpHopeless(floor, share),
+  giveUp: () => hopeless,
 };
