@@ -3,7 +3,7 @@ import type { Indexes } from "#proto/repositories";
 import { createAssembler } from "#services/assembler/assembler";
 import type { Rig } from "#services/planner/eval/rig";
 import { shouldGiveUp } from "#services/pool/generation/doubt";
-import { findShippedTable } from "#services/router/cascade/cascade";
+import { findShippedTable } from "#services/router/cascade/tables/shipped";
 import { createRouter } from "#services/router/router";
 import { manifest } from "../manifest.ts";
 import type { Settings } from "../settings/table.ts";

@@ -5,7 +5,7 @@ import { confidencePolicy } from "./policies/confidence.ts";
 import { fittedPolicy } from "./policies/fitted.ts";
 import type { Policy } from "./policies/policy.ts";
 import { unfittedPolicy } from "./policies/unfitted.ts";
-import { shippedTables } from "./tables/shipped.ts";
+import { findShippedTable, type ModelNames } from "./tables/shipped.ts";
 
 export type Tiers = Record<"small" | "large", TierStatus>;
 
@@ -16,7 +16,7 @@ export class Cascade {
   readonly #calls = { wanted: 0, made: 0, shed: 0, warmUps: 0 };
   #requests = 0;
   /** Kept while a tier restarts. */
-  readonly #models: { small?: string | undefined; large?: string | undefined } = {};
+  readonly #models: ModelNames = {};
 
   constructor(routing: Routing = { policy: "gain", dial: defaultDial }) {
     this.routing = routing;
@@ -58,12 +58,4 @@ export class Cascade {
     models.large = tiers.large.model?.name ?? models.large;
     return this.routing.table ?? findShippedTable(models);
   }
-}
-
-export function findShippedTable(
-  models: Partial<Record<keyof Tiers, string | undefined>>,
-): RoutingTable | undefined {
-  return shippedTables.find(
-    (table) => table.models.small === models.small && table.models.large === models.large,
-  );
 }

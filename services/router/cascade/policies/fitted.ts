@@ -9,7 +9,7 @@ export function fittedPolicy({ before, after, gains }: RoutingTable): Policy {
   const chance = (weights: Weights, signs?: Signs): number =>
     !signs || signs.empty ? 0 : chanceOf(weights, signs);
   return {
-    floor: 0.08,
+    floor: 0.1,
     assess(signs) {
       const { chance, gain } = estimateGain(before, signs);
       return { chance, urgency: gain < leastGain ? 0 : rankAmong(gains, gain) };
