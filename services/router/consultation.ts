@@ -8,6 +8,7 @@ import { Inquiry } from "./cascade/inquiry.ts";
 import { Retrieval } from "./cascade/retrieval.ts";
 import { askAlone, route } from "./cascade/route.ts";
 import { warmTiers } from "./cascade/warm-up.ts";
+import { followsWithheld } from "./cascade/withheld.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
 import type { Question } from "./question.ts";
 import type { Syntax } from "./syntax/syntax.ts";
@@ -46,6 +47,9 @@ export async function consultModel(
     services.large?.status(),
   ]);
   const tiers: Tiers = { small, large };
+  const policy = services.cascade.policyFor(tiers);
+  if (!question.rejected && followsWithheld(question, policy)) return silence("unlikely");
+
   const allowedMs = request.deadlineMs ?? (manual ? limits.manualDeadlineMs : limits.typingDeadlineMs);
   const budgetTokens = (small.model ?? large.model)?.snippetTokens ?? leastSnippetTokens;
   const retrieval = new Retrieval(services, question, { budgetTokens, allowedMs });
@@ -58,7 +62,7 @@ export async function consultModel(
   const verdict =
     forced || large.state === "off"
       ? await askAlone({ inquiry, retrieval, tiers }, tier ?? "small")
-      : await route({ inquiry, retrieval, tiers, policy: services.cascade.policyFor(tiers) });
+      : await route({ inquiry, retrieval, tiers, policy });
   if (!signal.aborted && !forced) {
     document.context.refreshWhenIdle(
       (until) => retrieval.assemble(until),

@@ -13,7 +13,7 @@ export type Question = {
   keystroke: boolean;
   arrivedMs: number;
   /** The last model answer for this place, and what was typed since. Absent after a jump or a backspace. */
-  earlier?: { handoff: Handoff; confidence: number | null } | undefined;
+  earlier?: { handoff: Handoff; confidence: number | null; withheld: boolean } | undefined;
   /** The developer has just typed against a suggestion or refused it, for the first time in this statement. */
   rejected: boolean;
   /** What would have to be inserted at the cursor to arrive at a suggestion that was refused. */

@@ -57,9 +57,10 @@ export class History {
     const rejected = this.#rejection.waitsIn(statementOf(place.prefix));
     const recalled = { rejected, refused: this.#refusals.at(place) };
     const edit = this.#draft && describeEdit(this.#draft.place, place);
-    const { output, confidence = null } = this.#draft?.answer ?? {};
+    const { output, confidence = null, reason } = this.#draft?.answer ?? {};
     if (!output || edit?.kind !== "typed") return recalled;
-    return { ...recalled, earlier: { handoff: { ...output, typed: edit.text }, confidence } };
+    const withheld = reason === "unlikely" || reason === "sure-start";
+    return { ...recalled, earlier: { handoff: { ...output, typed: edit.text }, confidence, withheld } };
   }
 
   /** An answer that came too late to be sent is still a draft, unless there is one from further on. */
