@@ -86,14 +86,22 @@ test("forced tokens get no score, and the one that passes the cursor is marked",
   }
   expect(generation.text).toBe("rn total");
   expect(generation.scores).toEqual([
-    { end: 2, probability: 1, masked: true },
-    { end: 8, probability: 1, masked: false },
+    { end: 2, probability: 1, runnerUp: 0, masked: true },
+    { end: 8, probability: 1, runnerUp: 0, masked: false },
   ]);
 });
 
 test("probabilities are a softmax over the tokens in play", () => {
   const logits = Float32Array.from([1, 6, 2, 1], Math.log);
-  expect(chooseFreely(logits)).toEqual({ token: 1, probability: expect.closeTo(0.6) });
+  expect(chooseFreely(logits)).toEqual({
+    token: 1,
+    probability: expect.closeTo(0.6),
+    runnerUp: expect.closeTo(0.2),
+  });
   const allowed = { longer: Int32Array.of(0), shorter: [2, 3] };
-  expect(chooseAmong(logits, allowed)).toEqual({ token: 2, probability: expect.closeTo(0.5) });
+  expect(chooseAmong(logits, allowed)).toEqual({
+    token: 2,
+    probability: expect.closeTo(0.5),
+    runnerUp: expect.closeTo(0.25),
+  });
 });
