@@ -45,7 +45,7 @@ export function estimateGain(before: RoutingTable["before"], signs: Signs): { ch
 export const policyNames = ["gain", "confidence"] as const;
 export type PolicyName = (typeof policyNames)[number];
 
-export const defaultDial = 0.48;
+export const defaultDial = 0.4;
 
 /** The switches after `table` are on by default. They exist so that an evaluation can show what each is worth. */
 export type Routing = {
