@@ -10,7 +10,7 @@ import { askAlone, route } from "./cascade/route.ts";
 import { warmTiers } from "./cascade/warm-up.ts";
 import { followsWithheld } from "./cascade/withheld.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
-import type { Question } from "./question.ts";
+import { isEvaluation, type Question } from "./question.ts";
 import type { Syntax } from "./syntax/syntax.ts";
 
 export type Services = {
@@ -33,8 +33,7 @@ export async function consultModel(
 ): Promise<Answer> {
   const { request, cursor, document } = question;
   const manual = request.trigger === "manual";
-  const { tier, outputTokens } = request.overrides ?? {};
-  const forced = tier !== undefined || outputTokens !== undefined;
+  const forced = isEvaluation(request);
   const plan = planSuggestion(
     cursor,
     { lines: request.lines ?? "auto", mustAnswer: manual || forced },
@@ -61,7 +60,7 @@ export async function consultModel(
   const inquiry = new Inquiry(services, question, { plan, context, allowedMs, signal });
   const verdict =
     forced || large.state === "off"
-      ? await askAlone({ inquiry, retrieval, tiers }, tier ?? "small")
+      ? await askAlone({ inquiry, retrieval, tiers }, request.overrides?.tier ?? "small")
       : await route({ inquiry, retrieval, tiers, policy });
   if (!signal.aborted && !forced) {
     document.context.refreshWhenIdle(

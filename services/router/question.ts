@@ -20,3 +20,7 @@ export type Question = {
   refused: string[];
   recentEdits: Snippet[];
 };
+
+/** No developer is behind such a request, so it says nothing of the last suggestion and gets no part of it. */
+export const isEvaluation = ({ overrides }: CompletionRequest): boolean =>
+  overrides?.tier !== undefined || overrides?.outputTokens !== undefined;

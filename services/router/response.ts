@@ -7,17 +7,13 @@ import { visit } from "./documents/pins.ts";
 import type { RecentEdits } from "./documents/recent-edits.ts";
 import { readIndexVersion } from "./index-version.ts";
 import { Suggestion } from "./outcomes/suggestion.ts";
-import type { Question } from "./question.ts";
+import { isEvaluation, type Question } from "./question.ts";
 import { describeRequest, findRemainder, findRetry } from "./remainder.ts";
 
 export type Sources = { services: Services; indexes: Indexes | undefined; recentEdits: RecentEdits };
 export type Arrival = Pick<Question, "request" | "cursor" | "document" | "arrivedMs">;
 /** Every reply that carries the same suggestion, or what is left of it, has the same `suggestion`. */
 export type Response = { answer: Answer; suggestion?: Suggestion | undefined };
-
-/** No developer is behind such a request, so it says nothing of the last suggestion and gets no part of it. */
-const isEvaluation = ({ overrides }: Arrival["request"]): boolean =>
-  overrides?.tier !== undefined || overrides?.outputTokens !== undefined;
 
 /** Shares the running generation if it asks the same; any other request makes it stale. */
 export async function respond(sources: Sources, arrival: Arrival, signal: AbortSignal): Promise<Response> {
