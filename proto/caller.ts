@@ -1,5 +1,18 @@
 /** Who asks. It comes from the key, never from a request's body, and is part of every cache's key. */
-export type Caller = { tenant: string; user: string };
+export type Caller = {
+  /** The tenant's internal id, which is never used again, and not its name. */
+  tenant: string;
+  user: string;
+  /** The names of the only repositories that the key may read, sorted. Absent: all of the tenant's. */
+  repositories?: string[] | undefined;
+};
+
+/** Always exists, and is the one tenant whose name is also its internal id. */
+export const defaultTenant = "default";
 
 /** The only caller of a server that has no keys. */
-export const localCaller: Caller = { tenant: "default", user: "local" };
+export const localCaller: Caller = { tenant: defaultTenant, user: "local" };
+
+/** Names whatever is remembered for a caller. Keys that may read different repositories share nothing. */
+export const ownerOf = ({ tenant, user, repositories }: Caller): string =>
+  JSON.stringify([tenant, user, repositories ?? null]);

@@ -4,6 +4,11 @@ export const errorCodes = [
   "invalid-request",
   "body-too-large",
   "unsupported-media-type",
+  "unauthorized",
+  "forbidden",
+  "tenant-suspended",
+  "rate-limited",
+  "conflict",
   "forbidden-host",
   "forbidden-origin",
   "not-found",
@@ -14,6 +19,9 @@ export const errorCodes = [
   "port-unavailable",
   "file-unreadable",
   "disk-full",
+  "store-unavailable",
+  "store-too-new",
+  "provider-unavailable",
   "hub-refused",
   "hub-unreachable",
   "checksum-mismatch",
@@ -34,6 +42,16 @@ export class TandemError extends Error {
     super(message, options);
     this.name = "TandemError";
     this.code = code;
+  }
+}
+
+/** A tenant is over its rate or its concurrency. */
+export class LimitError extends TandemError {
+  readonly retryAfterSeconds: number;
+
+  constructor(message: string, retryAfterSeconds: number) {
+    super("rate-limited", message);
+    this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 

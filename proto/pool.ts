@@ -99,4 +99,6 @@ export interface Pool {
   /** An abort or a passed deadline resolves with what was done so far. */
   generate(request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult>;
   status(): Promise<TierStatus>;
+  /** Ends a deleted tenant's work, and drops its prompts, drafts and KV caches. */
+  forget?(request: { tenant: string }): Promise<void>;
 }

@@ -14,10 +14,17 @@ export const Status = z.object({
 });
 export type Status = z.infer<typeof Status>;
 
+export type RouterRequest = CompletionRequest & {
+  caller: Caller;
+  /** For the ledger. Default: `tandem`. */
+  dialect?: string | undefined;
+};
+
 /** The one pipeline that every dialect translates onto. */
 export interface Router {
-  complete(request: CompletionRequest & { caller: Caller }, signal: AbortSignal): Promise<CompletionReply>;
+  complete(request: RouterRequest, signal: AbortSignal): Promise<CompletionReply>;
   /** False when the id is not one of this caller's recent suggestions. */
   feedback(feedback: Feedback & { caller: Caller }): Promise<boolean>;
-  status(): Promise<Status>;
+  /** With a caller, only what that caller may know. */
+  status(request?: { caller?: Caller | undefined }): Promise<Status>;
 }

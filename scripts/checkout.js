@@ -26,7 +26,7 @@ export function listFiles(root, folder) {
  * @param {string} root
  */
 export function listSources(root) {
-  return ["proto", "services"]
+  return ["proto", "services", "infra"]
     .flatMap((folder) => listFiles(root, folder))
     .filter((path) => /\.(ts|json)$/.test(path) && !path.endsWith(".test.ts") && !path.includes("/testing/"));
 }

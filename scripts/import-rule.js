@@ -7,12 +7,24 @@ const wiring = "services/cli/";
 /** Each heavy library has one home, so that it loads only in the processes that use it. */
 const homes = [
   { library: /^koffi(\/|$)/, folders: ["services/pool/engines/llama/"] },
-  { library: /^(fastify|@fastify\/)/, folders: ["services/router/http/", "services/router/dialects/"] },
+  {
+    library: /^(fastify|@fastify\/)/,
+    folders: [
+      "services/router/http/",
+      "services/router/dialects/",
+      "services/control/http/",
+      "services/console/http/",
+    ],
+  },
   {
     library: /tree-sitter/,
     folders: ["services/router/syntax/", "services/indexer/syntax/", "services/planner/eval/cases/"],
   },
-  { library: /^libsql(\/|$)/, folders: ["services/indexer/store/"] },
+  { library: /^libsql(\/|$)/, folders: ["services/indexer/store/", "infra/sql/"] },
+  { library: /^pg(-|\/|$)/, folders: ["infra/sql/"] },
+  { library: /^kysely(\/|$)/, folders: ["services/control/", "infra/sql/"] },
+  { library: /^openid-client(\/|$)/, folders: ["services/control/signin/"] },
+  { library: /^vscode-languageserver/, folders: ["services/lsp/"] },
 ];
 
 /**

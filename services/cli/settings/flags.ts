@@ -6,8 +6,24 @@ export type SettingFlags = Partial<Record<SettingName, string | string[] | undef
   config?: string | undefined;
 };
 
+/** For commands that open the database. */
+export const storeSettingNames: SettingName[] = ["dataDir", "databaseUrl"];
+
+const serverSettingNames: SettingName[] = [
+  "host",
+  "port",
+  "publicUrl",
+  "adminKey",
+  ...settingNames.filter((name) => name.startsWith("oidc")),
+  "databaseUrl",
+  "retentionDays",
+  "repositoryRoots",
+  "repositoryHosts",
+  "refreshMinutes",
+];
+
 /** For commands that run a model without listening. */
-export const modelSettingNames = settingNames.filter((name) => name !== "host" && name !== "port");
+export const modelSettingNames = settingNames.filter((name) => !serverSettingNames.includes(name));
 
 /** Those that mean nothing to one model on its own. */
 export const cascadeSettingNames: SettingName[] = [

@@ -44,7 +44,8 @@ function readFlags(flags: SettingFlags, baseDir: string): Entries {
 function readText({ kind }: Setting, text: string, { origin, baseDir }: Entry): unknown {
   const value = text ? kind.read(text, baseDir) : undefined;
   if (value !== undefined) return value;
-  const message = `${origin} must be ${kind.expected}, not "${text}".${kind.hint?.(text) ?? ""}`;
+  const given = kind.secret ? "" : `, not "${text}"`;
+  const message = `${origin} must be ${kind.expected}${given}.${kind.hint?.(text) ?? ""}`;
   throw new TandemError("invalid-setting", message);
 }
 

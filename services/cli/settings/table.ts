@@ -2,10 +2,12 @@ import { defaultDial, policyNames } from "#proto/routing";
 import { presetNames } from "#services/pool/models/presets";
 import { familyNames } from "#services/pool/options";
 import {
+  databaseUrl,
   file,
   folder,
   host,
   integer,
+  issuer,
   type Kind,
   model,
   modelOrNone,
@@ -15,6 +17,7 @@ import {
   token,
   tokenIds,
   url,
+  word,
 } from "./values.ts";
 
 export type Setting = {
@@ -72,11 +75,58 @@ export const settingTable = {
     description: "A table that tandem eval fitted for this pair of models",
     otherwise: "the shipped one, if the pair has one",
   },
-  host: { kind: host, description: "The loopback address to listen on", fallback: "127.0.0.1" },
+  host: {
+    kind: host,
+    description: "The address to listen on; any but loopback needs adminKey",
+    fallback: "127.0.0.1",
+  },
   port: {
     kind: integer(0, 65_535),
     description: "The port to listen on; 0 picks a free one",
     fallback: "8080",
+  },
+  publicUrl: {
+    kind: url,
+    description: "Where editors and browsers reach the server, as through a proxy",
+    otherwise: "the address that the browser used",
+  },
+  adminKey: { kind: token, description: "The operator's key. Setting it turns keys on" },
+  oidcIssuer: { kind: issuer, description: "The OpenID Connect provider that admins sign in with" },
+  oidcClientId: { kind: word("id"), description: "Tandem's client id at that provider" },
+  oidcClientSecret: { kind: token, description: "That client's secret", otherwise: "a public client" },
+  oidcScope: { kind: word("scope"), description: "The scopes to ask for", fallback: "openid email profile" },
+  oidcGroupsClaim: {
+    kind: word("claim"),
+    description: "The claim that lists a person's groups",
+    fallback: "groups",
+  },
+  oidcOperators: {
+    kind: word("list"),
+    description: "Who signs in as an operator, with commas between: emails, group:NAME, sub:SUBJECT",
+  },
+  databaseUrl: {
+    kind: databaseUrl,
+    description: "A PostgreSQL database for tenants, keys and usage",
+    otherwise: "SQLite in the data folder",
+  },
+  retentionDays: {
+    kind: integer(1, 36_500),
+    description: "Days that the ledger keeps single events; daily sums are kept for good",
+    fallback: "90",
+  },
+  repositoryRoots: {
+    kind: folder,
+    repeatable: true,
+    description: "A folder under which tenants may name file:// repositories; repeatable",
+  },
+  repositoryHosts: {
+    kind: word("list"),
+    description: "Internal hosts or networks that tenants' git URLs may reach, with commas between",
+  },
+  refreshMinutes: {
+    kind: integer(0, 43_200),
+    description: "How often tenants' repositories are fetched; 0 leaves it to webhooks",
+    fallback: "15",
   },
   dataDir: { kind: folder, description: "Where Tandem keeps its files", otherwise: "~/.local/share/tandem" },
   modelsDir: {

@@ -9,6 +9,8 @@ export type Kind<T> = {
   expected: string;
   /** Undefined when the text is not of this kind. Relative paths start from `baseDir`. */
   read(text: string, baseDir: string): T | undefined;
+  /** A wrong value is not repeated in the message. */
+  secret?: true;
   hint?(text: string): string;
 };
 
@@ -54,6 +56,22 @@ export const url: Kind<string> = {
   expected: "an http:// or https:// URL",
   read: (text) => (/^https?:\/\//i.test(text) && URL.canParse(text) ? text.replace(/\/+$/, "") : undefined),
 };
+
+/** Unlike `url` it keeps a last slash, because an issuer is compared letter for letter. */
+export const issuer: Kind<string> = { ...url, read: (text, baseDir) => url.read(text, baseDir) && text };
+
+export const databaseUrl: Kind<string> = {
+  placeholder: "url",
+  expected: "a postgres:// URL",
+  secret: true,
+  read: (text) => (/^postgres(ql)?:\/\//i.test(text) ? text : undefined),
+};
+
+export const word = (placeholder: string): Kind<string> => ({
+  placeholder,
+  expected: "text",
+  read: (text) => text,
+});
 
 export const share: Kind<number> = {
   placeholder: "share",

@@ -10,6 +10,13 @@ export const faultReplies = { "4xx": ErrorReply, "5xx": ErrorReply };
 
 const statuses: Partial<Record<ErrorCode, number>> = {
   "invalid-request": 400,
+  unauthorized: 401,
+  forbidden: 403,
+  "tenant-suspended": 403,
+  conflict: 409,
+  "rate-limited": 429,
+  "provider-unavailable": 502,
+  "store-unavailable": 503,
   "forbidden-host": 403,
   "forbidden-origin": 403,
   "not-found": 404,

@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+export const NewKey = z.strictObject({
+  user: z.string().trim().min(1).max(200),
+  repositories: z
+    .array(z.string().min(1).max(200))
+    .max(200)
+    .optional()
+    .describe("Default: all of the tenant's."),
+  expiresAt: z.iso.datetime({ offset: true }).optional(),
+  admin: z.boolean().optional().describe("The key also administers its tenant."),
+});
+export type NewKey = z.infer<typeof NewKey>;
+
+export const Key = z.object({
+  id: z.string(),
+  user: z.string(),
+  hint: z.string().describe("The key's last four characters."),
+  state: z.enum(["active", "expired", "revoked"]),
+  repositories: z.array(z.string()).nullable(),
+  admin: z.boolean(),
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime().nullable(),
+  replacedBy: z.string().nullable().describe("The id of the key that it was rotated to."),
+});
+export type Key = z.infer<typeof Key>;
+
+export const IssuedKey = Key.extend({ key: z.string().describe("Shown this once.") });
+export type IssuedKey = z.infer<typeof IssuedKey>;
+
+export const IssuedKeys = z.object({ keys: z.array(IssuedKey) });
+export type IssuedKeys = z.infer<typeof IssuedKeys>;
+
+export const Rotation = z.strictObject({
+  overlapSeconds: z
+    .int()
+    .min(0)
+    .max(90 * 86_400)
+    .default(86_400)
+    .describe("How long the old key goes on working."),
+  expiresAt: NewKey.shape.expiresAt.describe("Of the new key. Default: as long a life as the old one had."),
+});
+export type Rotation = z.infer<typeof Rotation>;
+
+export const KeyPage = z.object({ keys: z.array(Key), total: z.int(), next: z.string().optional() });
+export type KeyPage = z.infer<typeof KeyPage>;

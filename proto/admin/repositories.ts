@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { RepositoryStatus } from "../repositories.ts";
+
+export const RepositorySource = z.strictObject({
+  url: z.string().min(1).max(2048).describe("Credentials in it are kept apart, and never shown again."),
+  branch: z.string().min(1).max(255).optional().describe("Default: the remote's own."),
+  token: z.string().min(1).max(4096).optional().describe("An access token, for an https URL."),
+  refreshMinutes: z.int().min(0).max(43_200).optional().describe("0 is never. Default: the server's."),
+  webhookSecret: z.string().min(16).max(256).optional().describe("Default: a random one."),
+});
+export type RepositorySource = z.infer<typeof RepositorySource>;
+
+export const TenantRepository = RepositoryStatus.omit({ commit: true }).extend({
+  commit: z.string().nullable().describe("The commit that serves."),
+  url: z.string().nullable().describe("With no credentials. Null for a folder that the server was given."),
+  branch: z.string().nullable(),
+  hasCredentials: z.boolean(),
+  refreshMinutes: z.int(),
+  indexedAt: z.iso.datetime().nullable(),
+  indexBytes: z.int().optional(),
+  webhookPath: z.string().nullable(),
+  webhookSecret: z.string().optional().describe("Shown once, when it was made up."),
+});
+export type TenantRepository = z.infer<typeof TenantRepository>;
+
+export const RepositoryList = z.object({ repositories: z.array(TenantRepository) });
+export type RepositoryList = z.infer<typeof RepositoryList>;

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { OutcomeCounts } from "../feedback.ts";
+import { Work } from "../usage.ts";
+
+export const usageDimensions = ["day", "tenant", "user", "language"] as const;
+export type UsageDimension = (typeof usageDimensions)[number];
+
+export const UsageQuery = z.object({
+  from: z.iso.date().optional().describe("The first day, in UTC. Default: the first on record."),
+  to: z.iso.date().optional().describe("The last day."),
+  by: z
+    .string()
+    .transform((list) => list.split(",").map((name) => name.trim()))
+    .pipe(z.array(z.enum(usageDimensions)))
+    .optional()
+    .describe("What `rows` are grouped by, with commas between: day, tenant, user, language."),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe("Only this many rows, those with the most requests."),
+  format: z.enum(["json", "csv"]).optional(),
+});
+export type UsageQuery = z.infer<typeof UsageQuery>;
+
+const ByTier = z.object({ small: Work, large: Work });
+
+export const Usage = z.object({
+  requests: z.int().describe("Completions answered with 200."),
+  largeCalls: z.int().describe("Made for requests, cancelled or not."),
+  activeUsers: z.int(),
+  sources: z.object({ small: z.int(), large: z.int(), remainder: z.int(), none: z.int() }),
+  cancelledRequests: z.int(),
+  billable: ByTier,
+  cancelled: ByTier,
+  warmUps: ByTier,
+  outcomes: OutcomeCounts,
+  latencyMs: z
+    .object({ mean: z.number(), p50: z.number(), p95: z.number() })
+    .nullable()
+    .describe("Of requests that were not cancelled."),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const UsageRow = Usage.extend({
+  day: z.iso.date().optional(),
+  tenant: z.string().optional(),
+  tenantDeleted: z.boolean().optional(),
+  user: z.string().optional(),
+  language: z.string().optional(),
+});
+export type UsageRow = z.infer<typeof UsageRow>;
+
+export const UsageReport = Usage.extend({ rows: z.array(UsageRow) });
+export type UsageReport = z.infer<typeof UsageReport>;
