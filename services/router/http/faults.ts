@@ -56,6 +56,8 @@ function recognise(error: FastifyError, request: FastifyRequest): [ErrorCode, st
     : undefined;
 }
 
+const methods = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+
 /** Gives every failure the form `{error: {code, message}}`. */
 export function answerFaults(app: App, log: (message: string) => void): void {
   app.setErrorHandler((error: FastifyError, request, reply) => {
@@ -70,7 +72,7 @@ export function answerFaults(app: App, log: (message: string) => void): void {
 
   app.setNotFoundHandler((request, reply) => {
     const [url = ""] = request.url.split("?");
-    const allowed = (["GET", "POST"] as const).filter((method) => app.hasRoute({ method, url })).join(", ");
+    const allowed = methods.filter((method) => app.findRoute({ method, url })).join(", ");
     if (!allowed)
       return answerWith(reply, "not-found", `There is no route ${url}. /openapi.json lists them.`);
     reply.header("allow", allowed);

@@ -1,0 +1,70 @@
+import type { AddressInfo } from "node:net";
+import Fastify, { type FastifyServerOptions } from "fastify";
+import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { limits } from "#proto/limits";
+import { describeListenFailure, httpUrl, requireLoopback } from "./address.ts";
+import type { App } from "./app.ts";
+import { answerBrokenConnection, answerFaults, answerWith } from "./faults.ts";
+import { acceptOnlyJson } from "./json-body.ts";
+import { refuseForeignCallers } from "./local-only.ts";
+import { addOpenApi } from "./openapi.ts";
+
+/** Adds routes in a scope of its own: its hooks and body parsers reach no other mount. */
+export type Mount = (app: App) => Promise<void>;
+
+export type ShellOptions = {
+  host: string;
+  port: number;
+  version: string;
+  log: (message: string) => void;
+  /** The mounts ask for keys. Without them only programs on this machine may call. */
+  hasKeys: boolean;
+  mounts: Mount[];
+  /** How long a client may take to send its request. The answer's own deadline is the route's. */
+  uploadTimeoutMs?: number;
+};
+
+export type HttpServer = { url: string; close(): Promise<void> };
+
+// Given as factories, because Fastify otherwise loads Ajv and its serializer, which would never be used.
+// Replies are checked by the compiler, so their schemas serve only the OpenAPI document.
+const zodCompilers = {
+  compilersFactory: { buildValidator: () => validatorCompiler, buildSerializer: () => () => JSON.stringify },
+} as unknown as NonNullable<FastifyServerOptions["schemaController"]>;
+
+/** What every role's HTTP port has: JSON bodies, one form of error, and an OpenAPI document of its mounts. */
+export async function startHttpShell(options: ShellOptions): Promise<HttpServer> {
+  const { host, port, hasKeys, uploadTimeoutMs = 10_000 } = options;
+  if (!hasKeys) requireLoopback(host);
+  const app = Fastify({
+    bodyLimit: limits.bodyBytes,
+    requestTimeout: uploadTimeoutMs,
+    http: { headersTimeout: uploadTimeoutMs, connectionsCheckingInterval: Math.ceil(uploadTimeoutMs / 10) },
+    // Closing a connection cancels its completion, so a shutdown never waits for the model.
+    forceCloseConnections: true,
+    // A route's schema bounds its own parameters, and can say why one is refused.
+    routerOptions: {
+      ignoreTrailingSlash: true,
+      ignoreDuplicateSlashes: true,
+      maxParamLength: limits.pathChars,
+    },
+    schemaController: zodCompilers,
+    clientErrorHandler: answerBrokenConnection,
+    frameworkErrors: (error, _request, reply) => answerWith(reply, "invalid-request", error.message),
+  }).withTypeProvider<ZodTypeProvider>();
+
+  acceptOnlyJson(app);
+  answerFaults(app, options.log);
+  if (!hasKeys) refuseForeignCallers(app);
+  await addOpenApi(app, options.version);
+  for (const mount of options.mounts) await app.register((scope: App) => mount(scope));
+  await app.ready();
+
+  try {
+    await app.listen({ host, port });
+  } catch (cause) {
+    await app.close();
+    throw describeListenFailure(cause, host, port);
+  }
+  return { url: httpUrl(host, (app.server.address() as AddressInfo).port), close: () => app.close() };
+}
