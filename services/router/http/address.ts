@@ -9,12 +9,13 @@ export function isLoopback(host: string): boolean {
   );
 }
 
+/** For a server with keys off. */
 export function requireLoopback(host: string): void {
   if (isLoopback(host)) return;
   throw new TandemError(
     "invalid-setting",
-    `Refusing to listen on ${host}: without keys, anyone who can reach the port could read code through it, ` +
-      "and this version has no keys. Use a loopback host (127.0.0.1, ::1 or localhost), and an SSH tunnel from other machines.",
+    `Refusing to listen on ${host}: without keys, anyone who can reach the port could read code through it. ` +
+      "Set TANDEM_ADMIN_KEY to turn keys on, or use a loopback host (127.0.0.1, ::1 or localhost).",
   );
 }
 

@@ -13,7 +13,7 @@ function loopbackPort(authority: string): string | undefined {
 function findForeignHeader(host = "", origin?: string): TandemError | undefined {
   const port = loopbackPort(host);
   if (port === undefined) {
-    const message = `The Host header "${host}" is refused: without keys, call this server as 127.0.0.1 or localhost.`;
+    const message = `The Host header "${host}" is refused: without keys, call this server as 127.0.0.1 or localhost. TANDEM_ADMIN_KEY turns keys on.`;
     return new TandemError("forbidden-host", message);
   }
   if (origin === undefined) return undefined;
@@ -24,7 +24,8 @@ function findForeignHeader(host = "", origin?: string): TandemError | undefined 
 
 /**
  * A browser lets any page send requests to a loopback port. `Origin` gives such a page away, and `Host` does
- * when it has pointed its own name at this machine to pass as the same origin.
+ * when it has pointed its own name at this machine to pass as the same origin. This is for a server with
+ * keys off: a page has no key.
  */
 export function refuseForeignCallers(app: App): void {
   app.addHook("onRequest", (request, _reply, done) => {

@@ -1,0 +1,69 @@
+import type { Clock } from "#proto/clock";
+import type { Directory, DirectoryChanges } from "#proto/directory";
+import { askStore } from "../patience.ts";
+import { DirectoryCopy } from "./directory-copy.ts";
+
+export type Source = {
+  directory: Directory;
+  clock: Clock;
+  signal: AbortSignal;
+  say: (message: string) => void;
+};
+
+const pageMs = 5000;
+
+/** Keeps a copy of the directory up to date. */
+export class Follower {
+  /** Absent until the directory has been read to its end once. */
+  copy: DirectoryCopy | undefined;
+  /** When the last complete reading began. */
+  readAtMs = Number.NEGATIVE_INFINITY;
+  failing = false;
+  pagesRead = 0;
+  readonly #source: Source;
+  readonly #onChange: (tenant: string) => void;
+  #cursor: string | undefined;
+  /** It replaces `copy` only once it is whole, or valid keys would be refused meanwhile. */
+  #fresh: DirectoryCopy | undefined = new DirectoryCopy();
+
+  constructor(source: Source, onChange: (tenant: string) => void) {
+    this.#source = source;
+    this.#onChange = onChange;
+  }
+
+  async catchUp(): Promise<void> {
+    const { directory, clock, signal, say } = this.#source;
+    const startMs = clock.now();
+    for (let more = true; more; ) {
+      const page = await askStore({ clock, ms: pageMs, signal }, (until) =>
+        directory.changes({ since: this.#cursor }, until),
+      );
+      if (signal.aborted) return;
+      if ("problem" in page) {
+        if (!this.failing) say(`Cannot read the tenants and keys, and will keep trying: ${page.problem}.`);
+        this.failing = true;
+        return;
+      }
+      this.#apply(page.value);
+      more = page.value.more;
+    }
+    if (this.failing) say("The tenants and keys can be read again.");
+    this.failing = false;
+    this.readAtMs = startMs;
+  }
+
+  #apply(page: DirectoryChanges): void {
+    this.pagesRead++;
+    this.#cursor = page.cursor;
+    if (page.reset) this.#fresh = new DirectoryCopy();
+    (this.#fresh ?? this.copy)?.apply(page);
+    let changed = [...page.tenants.map(({ tenant }) => tenant), ...page.removedTenants];
+    if (this.#fresh) {
+      if (page.more) return;
+      changed = [...(this.copy?.tenants.keys() ?? []), ...this.#fresh.tenants.keys()];
+      this.copy = this.#fresh;
+      this.#fresh = undefined;
+    }
+    for (const tenant of new Set(changed)) this.#onChange(tenant);
+  }
+}

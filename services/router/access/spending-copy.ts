@@ -1,0 +1,36 @@
+import type { Spending } from "#proto/directory";
+import { askStore } from "../patience.ts";
+import type { Source } from "./follower.ts";
+
+const readMs = 10_000;
+
+/** What the ledger last said of the tenants that have a budget. */
+export class SpendingCopy {
+  readonly #source: Source;
+  readonly #budgeted = new Set<string>();
+  #byTenant: Map<string, Spending> | undefined;
+  #failing = false;
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  watch(tenant: string, hasBudget: boolean): void {
+    if (hasBudget) this.#budgeted.add(tenant);
+    else this.#budgeted.delete(tenant);
+  }
+
+  of(tenant: string): Spending | "unread" | undefined {
+    return this.#byTenant ? this.#byTenant.get(tenant) : "unread";
+  }
+
+  async read(): Promise<void> {
+    if (this.#budgeted.size === 0) return;
+    const { directory, clock, signal, say } = this.#source;
+    const reply = await askStore({ clock, ms: readMs, signal }, (until) => directory.spending({}, until));
+    if ("value" in reply) this.#byTenant = new Map(reply.value.map((each) => [each.tenant, each]));
+    else if (!this.#failing && !signal.aborted)
+      say(`Cannot read what tenants have spent, and will keep trying: ${reply.problem}.`);
+    this.#failing = "problem" in reply;
+  }
+}
