@@ -1,13 +1,14 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
 import { TandemError } from "#proto/errors";
+import type { Exclusions } from "#proto/indexing";
 import type { Job } from "./job/messages.ts";
 import { unreadable } from "./sources/source.ts";
 import { readJsonFile, writeJsonFile } from "./store/json-file.ts";
 import { withStoreLock } from "./store/lock.ts";
 import { readManifest } from "./store/manifest.ts";
+import { digestOf, indexesDirOf, tenantDirOf } from "./tenants/places.ts";
 
 const Registration = z.object({
   format: z.literal(1),
@@ -19,10 +20,16 @@ const Registration = z.object({
   indexedAt: z.string().optional(),
 });
 
+/** A copy of the tenant's exclusions, so that they hold from a server's start and in commands that open no database. */
+const Policy = z.object({
+  format: z.literal(1),
+  excludedPaths: z.array(z.string()),
+  excludedLanguages: z.array(z.string()),
+});
+
 /** What to index, and under which name. */
 export type Listing = Omit<z.infer<typeof Registration>, "format">;
 
-const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
 
 /** The real path of a folder that a user named. */
@@ -54,8 +61,8 @@ export function addFolders(
 
 /** One tenant's registrations and stores. Names reach the disk only as digests, so any text is a safe name. */
 export function openCatalog(dataDir: string, tenant: string) {
-  const indexesDir = resolve(dataDir, "indexes");
-  const tenantDir = join(indexesDir, /^[a-z\d-]{1,64}$/.test(tenant) ? tenant : `_${digestOf(tenant)}`);
+  const [indexesDir, tenantDir] = [indexesDirOf(dataDir), tenantDirOf(dataDir, tenant)];
+  const policyFile = join(tenantDir, "policy.json");
   const [registeredDir, storesDir] = [join(tenantDir, "registered"), join(tenantDir, "stores")];
   const fileOf = (name: string): string => join(registeredDir, `${digestOf(name)}.json`);
   const storeOf = ({ root, ref = "" }: Listing): string => join(storesDir, digestOf(`${root}\0${ref}`));
@@ -87,6 +94,11 @@ export function openCatalog(dataDir: string, tenant: string) {
 
     unregister: (name: string): void => rmSync(fileOf(name), { force: true }),
 
+    keepPolicy({ excludedPaths, excludedLanguages }: Exclusions): void {
+      if (excludedPaths.length + excludedLanguages.length === 0) rmSync(policyFile, { force: true });
+      else writeJsonFile(policyFile, { format: 1, excludedPaths, excludedLanguages });
+    },
+
     /** Waits for a run under way. */
     deleteStore: (listing: Listing): Promise<void> =>
       withStoreLock(storeOf(listing), async () => rmSync(storeOf(listing), { recursive: true, force: true })),
@@ -94,12 +106,18 @@ export function openCatalog(dataDir: string, tenant: string) {
     /** `exclude` comes last, so that a repository's own negations cannot undo it. */
     jobFor(listing: Listing, exclude: string[]): Job {
       const { root, ref } = listing;
+      const { excludedPaths = [], excludedLanguages } = readJsonFile(policyFile, Policy) ?? {};
       return {
         storeDir: storeOf(listing),
         indexesDir,
         root,
         ref,
-        exclude: [...listing.exclude.filter((pattern) => !exclude.includes(pattern)), ...exclude],
+        exclude: [
+          ...listing.exclude.filter((pattern) => !exclude.includes(pattern)),
+          ...excludedPaths,
+          ...exclude,
+        ],
+        excludeLanguages: excludedLanguages,
       };
     },
   };

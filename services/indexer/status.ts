@@ -1,6 +1,8 @@
+import type { IndexStatus } from "#proto/indexing";
 import type { Repository } from "#proto/repositories";
 import type { Listing } from "./catalog.ts";
 import type { Progress } from "./job/messages.ts";
+import { bytesOnDisk } from "./job/quota.ts";
 import type { Manifest } from "./store/manifest.ts";
 
 export function describeRepository(
@@ -11,6 +13,18 @@ export function describeRepository(
   if (!manifest) return { name, ...run, root, remotes: [] };
   const { id, commit, files, lines, remotes } = manifest;
   return { name, ...run, snapshot: id, ...(commit && { commit }), files, lines, root, remotes };
+}
+
+/** As the admin API lists it. */
+export function describeFolder(
+  storeDir: string,
+  name: string,
+  manifest: Manifest | undefined,
+  run: Pick<Repository, "state" | "problem">,
+): IndexStatus {
+  if (!manifest) return { name, ...run };
+  const { id, commit, files, lines, segments } = manifest;
+  return { name, ...run, snapshot: id, commit, files, lines, indexBytes: bytesOnDisk(storeDir, segments) };
 }
 
 export const count = (amount: number, noun: string): string =>

@@ -1,9 +1,11 @@
+import type { IndexStatus } from "#proto/indexing";
 import type { Repository } from "#proto/repositories";
 import type { Listing } from "./catalog.ts";
+import { excludesSame } from "./job/exclusions.ts";
 import type { Job, Progress } from "./job/messages.ts";
 import type { Worker } from "./process/worker.ts";
 import type { Served } from "./search/index.ts";
-import { describeProgress, describeRepository, describeSnapshot } from "./status.ts";
+import { describeFolder, describeProgress, describeRepository, describeSnapshot } from "./status.ts";
 import { openSnapshot, type Snapshot } from "./store/snapshot.ts";
 import { createWatcher } from "./watcher.ts";
 
@@ -13,6 +15,7 @@ const progressIntervalMs = 5_000;
 export type Tracking = {
   listing: Listing;
   served(): Served;
+  status(): IndexStatus;
   /** Never rejects: a failure becomes the repository's state, and the previous snapshot goes on serving. */
   update(worker: Worker): Promise<void>;
   close(): void;
@@ -32,7 +35,7 @@ export function track(listing: Listing, job: Job, { say, onChange }: Options): T
   /** A snapshot made by a process with other exclusions may hold what this one must not serve. */
   function load(): void {
     const next = openSnapshot(job.storeDir);
-    const isFit = JSON.stringify(next?.manifest.exclude) === JSON.stringify(job.exclude);
+    const isFit = next && excludesSame(next.manifest, job);
     (isFit ? snapshot : next)?.close();
     if (isFit) snapshot = next;
   }
@@ -70,6 +73,7 @@ export function track(listing: Listing, job: Job, { say, onChange }: Options): T
   return {
     listing,
     served: () => ({ repository: describeRepository(listing, snapshot?.manifest, run), snapshot }),
+    status: () => describeFolder(job.storeDir, name, snapshot?.manifest, run),
     update,
     close() {
       stop.abort();

@@ -1,15 +1,20 @@
 import type { ErrorCode } from "#proto/errors";
+import type { RemoteSource } from "../remote/source.ts";
 import type { Territory } from "../sources/source.ts";
 import type { Manifest } from "../store/manifest.ts";
+import type { Quota } from "./quota.ts";
 
 /** Plain data, so that it can wait in a queue. Running one twice gives the same snapshot. */
 export type Job = {
   storeDir: string;
-  /** The repository's folder, as a real path. */
+  /** The repository's folder, as a real path, or the URL of `remote`. */
   root: string;
   /** A commit, branch or tag. Without one, the working tree is indexed. */
   ref?: string | undefined;
+  remote?: RemoteSource | undefined;
   exclude: string[];
+  excludeLanguages?: string[] | undefined;
+  quota?: Quota | undefined;
   /** The folder of all indexes, which is left out if it lies in the repository. */
   indexesDir: string;
   /** Takes nothing from the previous snapshot. */

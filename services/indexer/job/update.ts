@@ -6,8 +6,9 @@ import type { Manifest } from "../store/manifest.ts";
 import type { StoredFile } from "../store/segment.ts";
 import { createSegment } from "../store/segment-writer.ts";
 import { byPath, type Snapshot } from "../store/snapshot.ts";
-import type { Progress } from "./messages.ts";
+import type { Job, Progress } from "./messages.ts";
 import { countKept } from "./plan.ts";
+import { fits, QuotaError } from "./quota.ts";
 import { carryOver, type Known, readEntry } from "./reading.ts";
 
 type Summary = Pick<StoredFile, "path" | "bytes" | "digest" | "lines" | "reason">;
@@ -31,7 +32,7 @@ function summarise(all: Summary[]): Omit<Update, "segments"> {
 
 /** Writes one new segment if anything changed, and says what the next snapshot is made of. */
 export async function writeUpdate(
-  storeDir: string,
+  { storeDir, quota }: Job,
   entries: Entry[],
   previous: Snapshot | undefined,
   onProgress: (progress: Progress) => void,
@@ -67,6 +68,7 @@ export async function writeUpdate(
       const isCarried = old !== undefined && fresh.has(entry.path);
       const record = isCarried ? carryOver(old) : await readEntry(entry, old);
       writer.add(record);
+      if (quota && !fits(quota, storeDir, [{ name }])) throw new QuotaError(quota);
       const facts =
         "skip" in record
           ? { lines: 0, reason: record.skip.reason }

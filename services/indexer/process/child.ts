@@ -6,9 +6,16 @@ const progressIntervalMs = 100;
 
 const report = (message: Report): void => void process.send?.(message, () => {});
 
-function explain(error: unknown, { storeDir }: Job): Report {
+function explain(error: unknown, { storeDir, remote }: Job): Report {
   if (error instanceof TandemError) return { kind: "failed", code: error.code, message: error.message };
   const { code = "", message } = error as NodeJS.ErrnoException;
+  // A tenant reads this, and the system's messages name the server's folders.
+  if (remote)
+    return {
+      kind: "failed",
+      code: "internal",
+      message: `The index cannot be written (${code || "a fault"}).`,
+    };
   if (/^(?:ENOSPC|EDQUOT|SQLITE_FULL)$/.test(code))
     return {
       kind: "failed",
@@ -41,6 +48,9 @@ async function run(job: Job): Promise<void> {
 }
 
 // A run may stop anywhere, so there is nothing to tidy. Ctrl-C is the parent's to act on.
-process.on("disconnect", () => process.exit(0));
+process.on("disconnect", () => {
+  if (process.argv.includes("--own-group")) process.kill(-process.pid, "SIGKILL");
+  process.exit(0);
+});
 process.on("SIGINT", () => {});
 process.on("message", (job: Job) => void run(job));

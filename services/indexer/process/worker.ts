@@ -21,8 +21,12 @@ const script = new URL(
 type Outcome = Exclude<Report, { kind: "progress" }>;
 type Running = { child: ChildProcess; ended: Promise<string>; onReport(report: Report): void };
 
-function start(): Running {
-  const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+function start(detached: boolean): Running {
+  const child = fork(script, detached ? ["--own-group"] : [], {
+    detached,
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(error.message));
     child.once("exit", (status, killedBy) => resolve(killedBy ?? `status ${status}`));
@@ -42,8 +46,18 @@ function start(): Running {
   return running;
 }
 
-/** Runs jobs in a child process of low priority. */
-export function createWorker(): Worker {
+function kill(child: ChildProcess, isGroup: boolean): void {
+  try {
+    if (isGroup && child.pid) process.kill(-child.pid, "SIGKILL");
+    else child.kill("SIGKILL");
+  } catch {
+    // All of the group have ended already.
+  }
+}
+
+/** Runs jobs in a child process of low priority. With `hasOwnGroup`, the programs that it starts end with it. */
+export function createWorker({ hasOwnGroup = false } = {}): Worker {
+  const isGroup = hasOwnGroup && process.platform !== "win32";
   let running: Running | undefined;
   let idle: NodeJS.Timeout | undefined;
 
@@ -51,14 +65,14 @@ export function createWorker(): Worker {
     clearTimeout(idle);
     const stopping = running;
     running = undefined;
-    stopping?.child.kill("SIGKILL");
+    if (stopping) kill(stopping.child, isGroup);
     await stopping?.ended;
   }
 
   async function run(job: Job, onProgress: (progress: Progress) => void, signal: AbortSignal) {
     signal.throwIfAborted();
     clearTimeout(idle);
-    if (!running?.child.connected) running = start();
+    if (!running?.child.connected) running = start(isGroup);
     const current = running;
     signal.addEventListener("abort", close);
     const outcome = await new Promise<Outcome>((resolve) => {

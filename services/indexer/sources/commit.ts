@@ -1,11 +1,14 @@
-import { join, posix } from "node:path";
+import { join, posix, resolve } from "node:path";
 import { TandemError } from "#proto/errors";
-import { findCheckout } from "./checkout.ts";
+import { type Checkout, findCheckout } from "./checkout.ts";
 import { type Git, openGit } from "./git.ts";
 import { addRules, compilePatterns, enterFolder, isIgnored, type Rules } from "./ignore-rules.ts";
 import { decodeName, dependencyFolders, type Entry, type Source, skipped } from "./source.ts";
 
 type Item = { mode: string; id: string; bytes: number; path: string };
+
+/** A commit may hold a blob of any size under any mode, and these are read whole. */
+const [maxLinkBytes, maxIgnoreBytes] = [4096, 2 ** 22];
 
 function resolveCommit(git: Git, ref: string, root: string): string {
   git.run(["rev-parse", "--git-dir"]);
@@ -39,6 +42,7 @@ function listItems(git: Git, commit: string): Item[] {
 async function describeItem(git: Git, { mode, id, bytes }: Item, path: string): Promise<Entry> {
   if (mode === "160000") return skipped(path, { reason: "submodule" });
   if (mode !== "120000") return { path, bytes, stamp: id, read: () => git.readBlob(id) };
+  if (bytes > maxLinkBytes) return skipped(path, { reason: "link" });
   const target = (await git.readBlob(id)).toString();
   const leaves = posix.isAbsolute(target) || /^\.\.(?:\/|$)/.test(posix.join(posix.dirname(path), target));
   return skipped(path, { reason: leaves ? "outside-link" : "link" });
@@ -50,6 +54,8 @@ async function listEntries(git: Git, items: Item[], prefix: string, exclude: str
   const rulesIn = new Map<string, Rules>();
   async function open(folder: string, outer: Rules): Promise<void> {
     const file = byPath.get(`${folder}.gitignore`);
+    if (file && file.bytes > maxIgnoreBytes)
+      throw new TandemError("body-too-large", "A .gitignore file of the commit is too large to read.");
     rulesIn.set(
       folder,
       addRules(outer, folder, file?.mode.startsWith("100") ? await git.readBlob(file.id) : undefined),
@@ -78,9 +84,19 @@ export async function listCommit(root: string, ref: string, exclude: string[]): 
   const checkout = findCheckout(root);
   if (!checkout)
     throw new TandemError("not-found", `${root} is not in a git repository, so it has no commit "${ref}".`);
-  const git = openGit(checkout);
+  return listCheckoutCommit(checkout, ref, exclude);
+}
+
+/** `env` replaces this process's environment for git. */
+export async function listCheckoutCommit(
+  checkout: Checkout,
+  ref: string,
+  exclude: string[],
+  env?: NodeJS.ProcessEnv,
+): Promise<Source> {
+  const git = openGit(checkout, env);
   try {
-    const commit = resolveCommit(git, ref, root);
+    const commit = resolveCommit(git, ref, resolve(checkout.top, checkout.prefix));
     const items = listItems(git, commit);
     if (checkout.prefix && !items.some(({ path }) => path === checkout.prefix))
       throw new TandemError(

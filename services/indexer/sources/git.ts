@@ -11,10 +11,15 @@ export type Git = {
   close(): void;
 };
 
-function readConfig(args: string[], pattern: string): [key: string, value: string][] {
+function readConfig(
+  args: string[],
+  pattern: string,
+  env?: NodeJS.ProcessEnv,
+): [key: string, value: string][] {
   const { stdout } = spawnSync("git", [...args, "-z", "--get-regexp", pattern], {
     encoding: "utf8",
     timeout: 10_000,
+    env,
   });
   const entries = (stdout ?? "").split("\0").filter(Boolean);
   return entries.map((entry) => entry.split("\n", 2) as [string, string]);
@@ -43,9 +48,9 @@ async function* readBlobs(output: AsyncIterable<Buffer>): AsyncGenerator<Buffer 
  * Only commands that read objects are run, and they call no hook, filter or monitor. But in a partial clone they
  * fetch what is missing, through programs that the repository's config names, so every transport is forbidden.
  */
-export function openGit({ gitDir }: Checkout): Git {
+export function openGit({ gitDir }: Checkout, env?: NodeJS.ProcessEnv): Git {
   const place = [`--git-dir=${gitDir}`, "--no-replace-objects"];
-  const allowed = readConfig([...place, "config"], "^protocol\\..*\\.allow$").map(([key]) => key);
+  const allowed = readConfig([...place, "config"], "^protocol\\..*\\.allow$", env).map(([key]) => key);
   if (allowed.some((key) => key.includes("=")))
     throw new TandemError(
       "file-unreadable",
@@ -55,7 +60,10 @@ export function openGit({ gitDir }: Checkout): Git {
   const options = [...place, ...settings.flatMap((setting) => ["-c", setting])];
 
   function startReader() {
-    const child = spawn("git", [...options, "cat-file", "--batch"], { stdio: ["pipe", "pipe", "ignore"] });
+    const child = spawn("git", [...options, "cat-file", "--batch"], {
+      stdio: ["pipe", "pipe", "ignore"],
+      env,
+    });
     // Either fault shows as the end of the output.
     child.on("error", () => {}).stdin.on("error", () => {});
     return { child, blobs: readBlobs(child.stdout) };
@@ -65,7 +73,8 @@ export function openGit({ gitDir }: Checkout): Git {
   return {
     run(args) {
       const { error, status, stdout, stderr } = spawnSync("git", [...options, ...args], {
-        maxBuffer: 2 ** 30,
+        maxBuffer: 2 ** 28,
+        env,
       });
       if (error)
         throw new TandemError(

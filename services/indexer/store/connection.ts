@@ -11,7 +11,10 @@ export type Connection = {
 
 /** For a file that never changes, which needs no locks and can still be read after it is deleted. */
 export function openImmutable(path: string): Connection {
-  const database = new Database(`${pathToFileURL(path).href}?mode=ro&immutable=1`);
+  // A connection really ends only when its statements are collected. A file that is detached closes at once.
+  const database = new Database(":memory:");
+  const uri = `${pathToFileURL(path).href}?mode=ro&immutable=1`;
+  database.exec(`ATTACH '${uri.replaceAll("'", "''")}' AS segment`);
   const statements = new Map<string, Database.Statement>();
 
   // The library's row cursors hold native memory until they are collected, so rows come as one JSON value.
@@ -33,9 +36,12 @@ export function openImmutable(path: string): Connection {
 
   function close(): void {
     if (!database.open) return;
-    // The connection really ends only when its statements are collected, so its cache is given back now.
-    database.exec("PRAGMA shrink_memory");
     statements.clear();
+    try {
+      database.exec("DETACH segment");
+    } catch {
+      // A statement that failed still holds the file, until it is collected.
+    }
     database.close();
   }
   return { select, value, close };

@@ -15,6 +15,7 @@ const Manifest = z.object({
   ref: z.string().optional(),
   commit: z.string().optional(),
   exclude: z.array(z.string()),
+  excludeLanguages: z.array(z.string()).optional(),
   remotes: z.array(z.string()),
   files: z.int(),
   lines: z.int(),
