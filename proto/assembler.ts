@@ -1,11 +1,14 @@
 import type { Caller } from "./caller.ts";
 import type { Snippet } from "./completion.ts";
+import type { ExclusionRules } from "./exclusions/exclusions.ts";
 
 export type AssembleRequest = {
   caller: Caller;
   path?: string | undefined;
-  /** A repository's name or git URL. Default: all of the tenant's. */
+  /** A repository's name or git URL. Default: all that the caller may read. */
   repository?: string | undefined;
+  /** Indexed files that the tenant keeps from the models. */
+  exclusions?: ExclusionRules | undefined;
   /** An id from `languages/`. */
   language: string;
   /** Well formed, with LF line ends, and within `limits`. */

@@ -87,7 +87,7 @@ export const RoutingStatus = z.object({
   largeCalls: z.object({
     wanted: z.int(),
     made: z.int().describe("Includes warmUps."),
-    shed: z.int().describe("Wanted, but over the dial or with the tier not ready."),
+    shed: z.int().describe("Wanted, but over the dial or the budget, or with the tier not ready."),
     warmUps: z.int(),
   }),
 });

@@ -1,5 +1,7 @@
 import type { AssembleRequest } from "#proto/assembler";
+import { readableIndex } from "#proto/readable-index";
 import type { Indexes } from "#proto/repositories";
+import { exclusionsOf } from "./scope/exclusions.ts";
 import { selectRepositories, versionOf } from "./scope/repositories.ts";
 import type { Opening } from "./scope/scope.ts";
 
@@ -30,7 +32,7 @@ export async function retrieve<Found>(
   signal.addEventListener("abort", end);
 
   const run = async (): Promise<Retrieved<Found>> => {
-    const index = indexes.of(request.caller.tenant);
+    const index = readableIndex(indexes, request.caller, exclusionsOf(request.exclusions));
     const { serving, problems } = selectRepositories(await index.repositories(), request.repository);
     if (serving.length === 0) return { problems };
     const found = await search({ index, serving, signal: ended.signal });

@@ -1,22 +1,23 @@
 import type { Assembler } from "#proto/assembler";
-import { localCaller } from "#proto/caller";
 import { type Clock, systemClock } from "#proto/clock";
-import type { CompletionReply } from "#proto/completion";
 import { findLanguage } from "#proto/languages/language";
 import type { Pool } from "#proto/pool";
-import { type Indexes, RepositoryStatus } from "#proto/repositories";
+import type { Indexes } from "#proto/repositories";
 import type { Router } from "#proto/router";
-import type { Routing } from "#proto/routing";
-import { isSecretPath } from "#proto/secrets";
-import { silence, toReply } from "./answer.ts";
+import { defaultDial, type Routing } from "#proto/routing";
+import type { UsageSink } from "#proto/usage";
+import type { Access } from "./access/access.ts";
 import { Cascade } from "./cascade/cascade.ts";
-import type { Services } from "./consultation.ts";
-import { type Cursor, readCursor, toEditorText } from "./cursor/cursor.ts";
+import { complete, type Shared } from "./completion.ts";
 import { Documents } from "./documents/documents.ts";
 import { RecentEdits } from "./documents/recent-edits.ts";
-import { Ledger } from "./outcomes/ledger.ts";
-import { type Response, respond } from "./response.ts";
+import { Outbox } from "./metering/outbox.ts";
+import { Replies } from "./outcomes/replies.ts";
+import { endsWithin } from "./patience.ts";
+import { listRepositories, sumTenancies, withoutPid } from "./status.ts";
 import { createSyntax } from "./syntax/syntax.ts";
+import { type Limiter, LocalLimiter } from "./tenancy/limiter.ts";
+import { Tenancies } from "./tenancy/tenancies.ts";
 
 export type RouterParts = {
   small: Pool;
@@ -25,79 +26,86 @@ export type RouterParts = {
   indexes?: Indexes | undefined;
   routing?: Routing | undefined;
   clock?: Clock | undefined;
+  /** Without it, every tenant has the default policy. */
+  access?: Access | undefined;
+  usage?: UsageSink | undefined;
+  /** Default: each tenant's limits count this router's requests alone. */
+  createLimiter?: ((tenant: string) => Limiter) | undefined;
+  /** For faults that no request sees, such as a ledger that is down. */
+  say?: ((message: string) => void) | undefined;
 };
 
 export type LocalRouter = Router & {
   /** Waits for the file's grammar. A server does not: it goes by indentation until the grammar has loaded. */
   prepare(file: { path?: string | undefined; language?: string | undefined }): Promise<void>;
-  close(): void;
+  /** Sets the server's dial, which each tenant follows within its bounds. */
+  turnDial(dial: number): void;
+  /** Resolves once the usage so far is in the ledger, or the ledger has failed to take it. */
+  flush(): Promise<void>;
+  /** Ends the running requests, and flushes. */
+  close(): Promise<void>;
 };
 
-export function createRouter({
-  small,
-  large,
-  assembler,
-  indexes,
-  routing,
-  clock = systemClock,
-}: RouterParts): LocalRouter {
-  const services: Services = {
-    small,
-    large,
-    assembler,
-    syntax: createSyntax(),
+/** How long cancelled work gets to say what it did. */
+const drainMs = 1000;
+
+export function createRouter(parts: RouterParts): LocalRouter {
+  const { small, large, assembler, indexes, access, clock = systemClock, say = () => {} } = parts;
+  const { routing = { policy: "gain", dial: defaultDial } } = parts;
+  const outbox = new Outbox(parts.usage, clock, say);
+  const memory = { documents: new Documents(clock), recentEdits: new RecentEdits(), replies: new Replies() };
+  const emit: Shared["emit"] = (event) => outbox.add(event);
+  const shared = { small, large, assembler, indexes, clock, syntax: createSyntax(), emit, ...memory };
+  const tenancies = new Tenancies({
+    access,
+    routing,
     clock,
-    cascade: new Cascade(routing),
-  };
-  const ledger = new Ledger();
-  const documents = new Documents(clock, ledger);
-  const sources = { services, indexes, recentEdits: new RecentEdits() };
+    emit,
+    createLimiter: parts.createLimiter ?? (() => new LocalLimiter(clock)),
+    dropText(tenant) {
+      for (const store of Object.values(memory)) store.dropTenant(tenant);
+    },
+    async forget(tenant) {
+      const results = await Promise.allSettled(
+        [small, large].map(async (pool) => pool?.forget?.({ tenant })),
+      );
+      for (const result of results)
+        if (result.status === "rejected") say(`A tier could not drop a deleted tenant: ${result.reason}`);
+    },
+  });
+  /** Routes nothing. It describes the server's own setting. */
+  const setting = new Cascade(routing);
 
   return {
-    async complete(request, signal) {
-      const arrivedMs = clock.now();
-      const send = ({ answer, suggestion }: Response, cursor?: Cursor): CompletionReply => {
-        const text = cursor ? toEditorText(cursor, answer.text) : answer.text;
-        const reply = toReply({ ...answer, text }, request.explain);
-        ledger.addReply(request.caller, reply.id, suggestion);
-        return reply;
-      };
-      if (request.path && isSecretPath(request.path)) return send({ answer: silence("excluded") });
-      if (request.overrides?.tier === "large" && !large) return send({ answer: silence("tier-off") });
-
-      // A slice would keep the whole body in memory for as long as the document is remembered.
-      const read = readCursor(request);
-      const sent = { ...read, prefix: structuredClone(read.prefix), suffix: structuredClone(read.suffix) };
-      const document = documents.open(request, sent);
-      const cursor = { ...sent, prefix: document.window.restore(sent.prefix) };
-      return send(await respond(sources, { request, cursor, document, arrivedMs }, signal), cursor);
+    complete: async (request, signal) =>
+      complete(shared, tenancies.admit(request.caller.tenant), request, signal),
+    async feedback({ caller, id, outcome }) {
+      const { tally } = tenancies.admit(caller.tenant);
+      const suggestion = memory.replies.find(caller, id);
+      if (suggestion && suggestion !== "empty") tally.report(suggestion, outcome);
+      return suggestion !== undefined;
     },
-    feedback: async (feedback) => ledger.report(feedback),
-    async status() {
+    async status({ caller } = {}) {
+      const own = caller && tenancies.admit(caller.tenant);
       const [smallStatus, largeStatus, repositories] = await Promise.all([
         small.status(),
         large?.status() ?? ({ state: "off" } as const),
-        listRepositories(indexes),
+        listRepositories(indexes, caller),
       ]);
       const tiers = { small: smallStatus, large: largeStatus };
-      return {
-        tiers,
-        routing: services.cascade.status(tiers),
-        outcomes: ledger.counts(clock.now()),
-        repositories,
-      };
+      const dial = own ? own.cascade.dial.share : tenancies.dial;
+      const sums = sumTenancies(own ? [own] : tenancies.all(), { ...setting.status(tiers), dial }, tiers);
+      // With keys off, the one caller is the operator.
+      const shown =
+        own && access?.keysOn ? { small: withoutPid(smallStatus), large: withoutPid(largeStatus) } : tiers;
+      return { tiers: shown, ...sums, repositories };
     },
-    prepare: (file) => services.syntax.load(findLanguage(file.language, file.path)),
-    close: () => documents.close(),
+    prepare: (file) => shared.syntax.load(findLanguage(file.language, file.path)),
+    turnDial: (dial) => tenancies.turnDial(dial),
+    flush: () => outbox.flush(),
+    async close() {
+      await endsWithin(clock, drainMs, tenancies.close());
+      await outbox.close();
+    },
   };
-}
-
-/** Parsing leaves out where each one is kept. Health checks read the status, and must outlive a broken index. */
-async function listRepositories(indexes: Indexes | undefined): Promise<RepositoryStatus[] | undefined> {
-  try {
-    const repositories = (await indexes?.of(localCaller.tenant).repositories()) ?? [];
-    return repositories.map((repository) => RepositoryStatus.parse(repository));
-  } catch {
-    return undefined;
-  }
 }

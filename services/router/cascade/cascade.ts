@@ -1,5 +1,5 @@
 import type { TierStatus } from "#proto/pool";
-import { defaultDial, type Routing, type RoutingStatus, type RoutingTable } from "#proto/routing";
+import type { Routing, RoutingStatus, RoutingTable } from "#proto/routing";
 import { type Cause, Dial } from "./dial.ts";
 import { confidencePolicy } from "./policies/confidence.ts";
 import { fittedPolicy } from "./policies/fitted.ts";
@@ -9,18 +9,20 @@ import { findShippedTable, type ModelNames } from "./tables/shipped.ts";
 
 export type Tiers = Record<"small" | "large", TierStatus>;
 
-/** What a router's requests share: the policy, the dial, and the account of large calls. */
+/** What one tenant's requests share: the policy, the dial, and the account of large calls. */
 export class Cascade {
   readonly routing: Routing;
   readonly dial: Dial;
+  readonly isOverBudget: () => boolean;
   readonly #calls = { wanted: 0, made: 0, shed: 0, warmUps: 0 };
   #requests = 0;
   /** Kept while a tier restarts. */
   readonly #models: ModelNames = {};
 
-  constructor(routing: Routing = { policy: "gain", dial: defaultDial }) {
+  constructor(routing: Routing, isOverBudget = () => false) {
+    this.isOverBudget = isOverBudget;
     this.routing = routing;
-    this.dial = new Dial(routing.dial);
+    this.dial = new Dial(routing.dial, isOverBudget);
   }
 
   policyFor(tiers: Tiers): Policy {
@@ -46,9 +48,15 @@ export class Cascade {
   }
 
   status(tiers: Tiers): RoutingStatus {
-    const { policy, dial } = this.routing;
+    const { policy } = this.routing;
     const fitted = policy === "gain" && this.#tableFor(tiers) !== undefined;
-    return { policy, fitted, dial, requests: this.#requests, largeCalls: { ...this.#calls } };
+    return {
+      policy,
+      fitted,
+      dial: this.dial.share,
+      requests: this.#requests,
+      largeCalls: { ...this.#calls },
+    };
   }
 
   /** A table that the operator named is trusted, since a model may go by another name where it is served. */

@@ -15,31 +15,35 @@ const goldenRatio = (1 + Math.sqrt(5)) / 2;
  * urgent doubts get what is left. Urgencies run from 0, for a call that is not worth making, to 1.
  */
 export class Dial {
-  readonly #share: number;
+  /** May be changed at any time. */
+  share: number;
+  readonly #isOverBudget: () => boolean;
   readonly #urgencies: number[] = [];
   #credit = 0;
   #claimedShare = 0;
   #tieBreak = 0;
 
-  constructor(share: number) {
-    this.#share = share;
+  constructor(share: number, isOverBudget = () => false) {
+    this.#isOverBudget = isOverBudget;
+    this.share = share;
   }
 
   /** Each request that needs a model earns its share of a call. */
   earn(): void {
-    this.#credit = Math.min(slack, this.#credit + this.#share);
+    this.#credit = Math.min(slack, this.#credit + this.share);
     this.#claimedShare -= this.#claimedShare / horizon;
   }
 
   canAfford(cause: Cause): boolean {
+    if (this.#isOverBudget()) return false;
     const mostDebt = cause === "rejected" ? 2 * slack : slack;
-    return this.#share >= 1 || (this.#share > 0 && this.#credit - 1 >= -mostDebt);
+    return this.share >= 1 || (this.share > 0 && this.#credit - 1 >= -mostDebt);
   }
 
   /** Doubts more urgent than this are worth a call. */
   cutOff(): number {
-    if (this.#share >= 1) return -1;
-    const left = this.#share > 0 ? this.#share - this.#claimedShare + this.#credit / horizon : 0;
+    if (this.share >= 1) return -1;
+    const left = this.share > 0 ? this.share - this.#claimedShare + this.#credit / horizon : 0;
     const sorted = [...assumed, ...this.#urgencies].sort((a, b) => b - a);
     return left <= 0 ? 1 : (sorted[Math.floor(left * sorted.length)] ?? 0);
   }

@@ -6,7 +6,7 @@ import { largeCacheOf } from "./large-cache.ts";
 import { warmLarge } from "./warm-up.ts";
 
 export type Obstacle =
-  "large-loading" | "large-down" | "large-busy" | "large-late" | "large-cold" | "over-dial";
+  "large-loading" | "large-down" | "large-busy" | "large-late" | "large-cold" | "over-dial" | "over-budget";
 
 export type Escalation =
   | { kind: "answered"; attempt: Attempt }
@@ -22,6 +22,7 @@ const sentences: Record<Obstacle, string> = {
   "large-late": "The large tier did not answer in time.",
   "large-cold": "The large tier is still reading this file, and would not have answered in time.",
   "over-dial": "The large tier has had its share of calls.",
+  "over-budget": "Your tenant has spent its budget for the large tier.",
 };
 
 export function findOutage({ state }: TierStatus): Obstacle | undefined {
@@ -33,7 +34,7 @@ export function warnOf(inquiry: Inquiry, obstacle: Obstacle): void {
   inquiry.warn(sentences[obstacle]);
 }
 
-/** Calls the large tier, unless that is bound to fail or is over the dial. The developer's own asking is never over it. */
+/** Calls the large tier, unless that is bound to fail or is over the budget or the dial. A manual request is never over the dial. */
 export async function escalate(
   inquiry: Inquiry,
   { cause, tier }: { cause: Cause; tier: TierStatus },
@@ -48,6 +49,7 @@ export async function escalate(
     return { kind: "prevented", obstacle };
   };
 
+  if (cascade.isOverBudget()) return prevent("over-budget");
   const outage = findOutage(tier);
   if (outage) return prevent(outage);
   if (cause !== "manual" && !cascade.dial.canAfford(cause)) return prevent("over-dial");

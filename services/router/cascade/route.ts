@@ -27,7 +27,11 @@ export async function askAlone(
 ): Promise<Verdict> {
   const inName = /[\p{L}\p{N}_$]$/u.test(inquiry.plan.site.lineStart);
   const found = inName && (await retrieval.refine(inquiry, tiers[tier], { text: "", confidence: 0 }));
-  return show(await inquiry.ask(tier, found ? withTypedName(found) : {}), "only-tier");
+  const extras = found ? withTypedName(found) : {};
+  if (tier === "small" || !inquiry.services.cascade.isOverBudget())
+    return show(await inquiry.ask(tier, extras), "only-tier");
+  warnOf(inquiry, "over-budget");
+  return show(await inquiry.ask("small", extras), "over-budget");
 }
 
 /** Decides who answers, when there are two tiers. */
@@ -106,7 +110,8 @@ async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict
   inquiry.warn(small.finish === "busy" ? "The small tier's queue is full." : "The small tier is down.");
   const escalation = await escalate(inquiry, { cause: "stand-in", tier: tiers.large }, {});
   if (escalation.kind === "superseded") return nothing("superseded");
-  if (escalation.kind === "prevented") return show(small, small.finish);
+  if (escalation.kind === "prevented")
+    return escalation.obstacle === "over-budget" ? nothing("over-budget") : show(small, small.finish);
   return choose(routable, escalation.attempt, undefined, "small-unavailable");
 }
 

@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { LRUCache } from "lru-cache";
-import type { Caller } from "#proto/caller";
+import { type Caller, ownerOf } from "#proto/caller";
 import type { Clock } from "#proto/clock";
 import { History } from "../outcomes/history.ts";
-import type { Ledger } from "../outcomes/ledger.ts";
+import type { Tally } from "../outcomes/tally.ts";
 import { PinnedContext } from "../pinned-context.ts";
 import type { Response } from "../response.ts";
 import { describeEdit, type Place } from "./edit.ts";
+import { FairStore } from "./fair-store.ts";
 import type { Flight } from "./flight.ts";
-import { ownerOf } from "./owner.ts";
 import { RestoredWindow } from "./window.ts";
 
 /** A request, as far as it bears on the pinned snippets. `snippets` is the fingerprint of the editor's. */
@@ -29,54 +28,62 @@ export type Document = {
 
 export type DocumentName = { caller: Caller; repository?: string | undefined; path?: string | undefined };
 
-const most = { documents: 512, unnamedPerCaller: 8 };
+/** Where a document is or would be kept. `seat` tells it from every other caller's. */
+export type Address = { caller: Caller; key: string; seat: string };
+
+/** A weight is the characters around the cursor, and `overhead` for the snippets and the history. */
+const bounds = { weight: 64 * 1024 * 1024, entriesPerOwner: 64, idleMs: 60 * 60_000 };
+const overhead = 4096;
+const unnamed = { mark: "?", mostTried: 8 };
 
 export class Documents {
-  readonly #documents: LRUCache<string, Document>;
-  /** For each caller, the id of the document that they last asked in. */
-  readonly #current = new LRUCache<string, string>({ max: most.documents });
-  /** For each caller, the keys of the documents that came with no path, the latest first. */
-  readonly #unnamed = new LRUCache<string, string[]>({ max: most.documents });
+  readonly #clock: Clock;
+  readonly #store = new FairStore<Document>(bounds, (document) => document.context.stopRefreshing());
 
-  constructor(clock: Clock, ledger: Ledger) {
-    this.#documents = new LRUCache<string, Document>({
-      max: most.documents,
-      memoMethod: () => ({
-        id: randomUUID(),
-        window: new RestoredWindow(),
-        context: new PinnedContext(clock),
-        history: new History(ledger),
-      }),
-      dispose: (document) => document.context.stopRefreshing(),
-    });
+  constructor(clock: Clock) {
+    this.#clock = clock;
   }
 
-  /** Coming from another file releases the snippets: what was written there may matter here. */
-  open(name: DocumentName, place: Place): Document {
-    const owner = ownerOf(name.caller);
-    const document = this.#find(owner, name, place);
-    if (this.#current.get(owner) !== document.id) document.context.release();
-    this.#current.set(owner, document.id);
-    return document;
+  /** Changes nothing, so that a request which is then refused leaves no trace. */
+  locate({ caller, repository, path }: DocumentName, place: Place): Address {
+    const key = path
+      ? JSON.stringify([repository ?? "", path])
+      : (this.#findUnnamed(caller, place) ?? unnamed.mark + randomUUID());
+    return { caller, key, seat: ownerOf(caller) + key };
   }
 
-  #find(owner: string, { repository, path }: DocumentName, place: Place): Document {
-    if (path) return this.#documents.memo(owner + JSON.stringify([repository ?? "", path]));
-    const keys = this.#unnamed.get(owner) ?? [];
-    const key = keys.find((known) => continues(this.#documents.peek(known), place)) ?? owner + randomUUID();
-    this.#unnamed.set(owner, [key, ...keys.filter((known) => known !== key)].slice(0, most.unnamedPerCaller));
-    return this.#documents.memo(key);
+  /** `prefix` is the place's, with the lines put back that a sliding window dropped. */
+  open({ caller, key }: Address, place: Place, tally: Tally): { document: Document; prefix: string } {
+    const document = this.#store.get(caller, key) ?? {
+      id: randomUUID(),
+      window: new RestoredWindow(),
+      context: new PinnedContext(this.#clock),
+      history: new History(tally),
+    };
+    // What was written in another file may matter here.
+    if (this.#store.list(caller)[0]?.[0] !== key) document.context.release();
+    const prefix = document.window.restore(place.prefix);
+    const weight = overhead + prefix.length + place.suffix.length;
+    this.#store.set(caller, key, { value: document, weight, usedMs: this.#clock.now() });
+    return { document, prefix };
   }
 
-  close(): void {
-    for (const document of this.#documents.values()) document.flight?.cancel();
-    this.#documents.clear();
+  dropTenant(tenant: string): void {
+    this.#store.dropTenant(tenant);
+  }
+
+  #findUnnamed(caller: Caller, place: Place): string | undefined {
+    return this.#store
+      .list(caller)
+      .filter(([key]) => key.startsWith(unnamed.mark))
+      .slice(0, unnamed.mostTried)
+      .find(([, document]) => continues(document, place))?.[0];
   }
 }
 
 /** A wrong match would cancel another file's request, so a busy document needs the surer signs. */
-function continues(document: Document | undefined, place: Place): boolean {
-  if (!document?.last) return false;
+function continues(document: Document, place: Place): boolean {
+  if (!document.last) return false;
   const { beforePrefetch } = document.history;
   if (beforePrefetch && describeEdit(beforePrefetch, place).kind === "typed") return true;
   const { kind } = describeEdit(document.last.place, place);

@@ -5,11 +5,14 @@ export class Flight<T> {
   readonly #result: Promise<T>;
   #waiting = 0;
   #landed = false;
+  /** It was cancelled before it landed, so nobody had the use of its work. */
+  abandoned = false;
 
   constructor(fingerprint: string, run: (signal: AbortSignal) => Promise<T>) {
     this.fingerprint = fingerprint;
     this.#result = run(this.#controller.signal).finally(() => {
       this.#landed = true;
+      this.abandoned = this.#controller.signal.aborted;
     });
   }
 

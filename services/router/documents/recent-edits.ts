@@ -1,12 +1,11 @@
-import { LRUCache } from "lru-cache";
 import type { Snippet } from "#proto/completion";
 import { redactSecrets } from "#proto/secrets";
 import { isNear, lastLines, surroundings } from "./distance.ts";
 import type { Document, DocumentName } from "./documents.ts";
 import { countLines, describeEdit, type Place } from "./edit.ts";
-import { ownerOf } from "./owner.ts";
+import { FairStore } from "./fair-store.ts";
 
-const most = { callers: 512, edits: 6, lines: 12, chars: 800, ageMs: 15 * 60_000 };
+const most = { callers: 8192, edits: 6, lines: 12, chars: 800, ageMs: 15 * 60_000 };
 /** The lines above an edit say what it is a part of. */
 const leadLines = 2;
 /** The prompt is likely to hold this much of the file anyway. */
@@ -19,7 +18,11 @@ type Run = { place: Place; lines: number; written?: Written };
 /** What each developer lately wrote, as the differences between their requests show it. */
 export class RecentEdits {
   /** For each caller, the latest first. */
-  readonly #written = new LRUCache<string, Written[]>({ max: most.callers });
+  readonly #written = new FairStore<Written[]>({
+    weight: most.callers,
+    entriesPerOwner: 1,
+    idleMs: most.ageMs,
+  });
   readonly #runs = new WeakMap<Document, Run>();
 
   observe({ caller, repository, path }: DocumentName, document: Document, place: Place, nowMs: number): void {
@@ -39,21 +42,29 @@ export class RecentEdits {
     const written = { path, text, document: document.id, repository, atMs: nowMs };
     this.#runs.set(document, { place, lines, written });
 
-    const others = (this.#written.get(ownerOf(caller)) ?? []).filter(
+    const others = (this.#written.get(caller, "") ?? []).filter(
       (old) => old !== run.written && !(old.document === document.id && isMostlyIn(old.text, text)),
     );
-    this.#written.set(ownerOf(caller), [written, ...others].slice(0, most.edits));
+    this.#written.set(caller, "", {
+      value: [written, ...others].slice(0, most.edits),
+      weight: 1,
+      usedMs: nowMs,
+    });
   }
 
   /** Those in other files of the repository, or out of view in this one. */
   list({ caller, repository }: DocumentName, document: Document, place: Place, nowMs: number): Snippet[] {
     const inView = surroundings(place, inViewLines);
     const current = this.#runs.get(document)?.written;
-    return (this.#written.get(ownerOf(caller)) ?? [])
+    return (this.#written.get(caller, "") ?? [])
       .filter((edit) => edit !== current && nowMs - edit.atMs < most.ageMs)
       .filter((edit) => !repository || !edit.repository || edit.repository === repository)
       .filter((edit) => !isMostlyIn(edit.text, edit.document === document.id ? inView : ""))
       .map(({ path, text }) => ({ path, text }));
+  }
+
+  dropTenant(tenant: string): void {
+    this.#written.dropTenant(tenant);
   }
 }
 

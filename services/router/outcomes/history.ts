@@ -1,19 +1,19 @@
 import { describeEdit, type Place } from "../documents/edit.ts";
 import type { Question } from "../question.ts";
 import type { Offer } from "../remainder.ts";
-import type { Ledger } from "./ledger.ts";
 import { readReaction } from "./reaction.ts";
 import { Refusals } from "./refusals.ts";
 import { Rejection } from "./rejection.ts";
 import { statementOf } from "./statement.ts";
 import { noticeMs, Suggestion } from "./suggestion.ts";
+import type { Tally } from "./tally.ts";
 
 type Answered = Omit<Offer, "suggestion">;
 export type Recalled = Pick<Question, "earlier" | "rejected" | "refused">;
 
-/** Follows one document's suggestions from request to request, and tells the ledger what became of them. */
+/** Follows one document's suggestions from request to request, and tells the tally what became of them. */
 export class History {
-  readonly #ledger: Ledger;
+  readonly #tally: Tally;
   readonly #refusals = new Refusals();
   readonly #rejection = new Rejection();
   #last: Place | undefined;
@@ -23,8 +23,8 @@ export class History {
   /** A suggestion that the request at `place` took whole too soon for a person: a plugin may be prefetching. */
   #provisional: { offer: Offer; place: Place } | undefined;
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
+  constructor(tally: Tally) {
+    this.#tally = tally;
   }
 
   /** The suggestion whose outcome is still open. */
@@ -38,7 +38,7 @@ export class History {
   }
 
   observe(place: Place, nowMs: number): void {
-    this.#ledger.closeSilent(nowMs);
+    this.#tally.closeSilent(nowMs);
     const step = this.#last && describeEdit(this.#last, place);
     if (step?.kind !== "typed") this.#rejection.drop();
     this.#last = place;
@@ -83,7 +83,7 @@ export class History {
 
     const suggestion = same ? old.suggestion : new Suggestion(answer.text, nowMs);
     if (!same) this.#refusals.add(place, answer.text, suggestion);
-    this.#ledger.keepOpen(suggestion, nowMs);
+    this.#tally.keepOpen(suggestion, nowMs);
     this.#offer = { ...answered, suggestion };
     return suggestion;
   }
@@ -96,10 +96,10 @@ export class History {
     if (edit.kind === "typed" && edit.text === "" && !offer.suggestion.seenBy(nowMs)) return false;
     this.#provisional = undefined;
     if (edit.kind === "typed") {
-      this.#ledger.infer(offer.suggestion, "accepted");
+      this.#tally.infer(offer.suggestion, "accepted");
       return true;
     }
-    if (this.#offer) this.#ledger.infer(this.#offer.suggestion, "unseen");
+    if (this.#offer) this.#tally.infer(this.#offer.suggestion, "unseen");
     this.#offer = offer;
     this.#draft = offer;
     return false;
@@ -111,21 +111,21 @@ export class History {
     if (suggestion.inferred || suggestion.refused) return false;
     const reaction = readReaction(offer.place, offer.answer.text, place);
     if (reaction.kind === "following") {
-      this.#ledger.keepOpen(suggestion, nowMs);
+      this.#tally.keepOpen(suggestion, nowMs);
       return true;
     }
     if (reaction.kind === "completed") {
       const instant = nowMs - suggestion.sentMs < noticeMs || (prefetching && reaction.exactly);
       if (instant && suggestion.explicit !== "accepted") this.#provisional = { offer, place };
-      else this.#ledger.infer(suggestion, "accepted");
+      else this.#tally.infer(suggestion, "accepted");
     } else if (reaction.kind === "departed" && suggestion.seenBy(nowMs)) {
-      this.#ledger.infer(suggestion, reaction.outcome);
+      this.#tally.infer(suggestion, reaction.outcome);
       this.#rejection.raise(statementOf(reaction.agreed), suggestion);
     } else this.#abandon(suggestion, nowMs);
     return false;
   }
 
   #abandon(suggestion: Suggestion, nowMs: number): void {
-    this.#ledger.infer(suggestion, suggestion.seenBy(nowMs) ? "unknown" : "unseen");
+    this.#tally.infer(suggestion, suggestion.seenBy(nowMs) ? "unknown" : "unseen");
   }
 }

@@ -1,4 +1,9 @@
+import type { OutcomeName, UsageEvent } from "#proto/usage";
+
 export type Outcome = "accepted" | "partial" | "rejected";
+
+/** Whose suggestion it is, as its events say. */
+export type Origin = Omit<Extract<UsageEvent, { kind: "outcome" }>, "kind" | "id" | "outcome" | "replaces">;
 
 /** About how long a developer needs to notice a suggestion. */
 export const noticeMs = 250;
@@ -8,7 +13,7 @@ export const silenceMs = 60_000;
 const leastShownChars = 4;
 
 /**
- * What is known of one suggestion, however many replies carried it. It holds no text, so the ledger can
+ * What is known of one suggestion, however many replies carried it. It holds no text, so the tally can
  * remember it after its document has gone.
  */
 export class Suggestion {
@@ -19,6 +24,10 @@ export class Suggestion {
   visible: boolean;
   explicit?: Outcome;
   inferred?: Outcome | "unknown" | "unseen";
+  origin?: Origin;
+  /** What it counts as now, and how often that has changed. */
+  counted?: OutcomeName;
+  changes = 0;
 
   constructor(text: string, sentMs: number) {
     this.sentMs = sentMs;

@@ -1,0 +1,118 @@
+import type { CompletionReply } from "#proto/completion";
+import { LimitError, TandemError } from "#proto/errors";
+import { readableIndex } from "#proto/readable-index";
+import type { Indexes } from "#proto/repositories";
+import type { RouterRequest } from "#proto/router";
+import type { UsageEvent } from "#proto/usage";
+import { silence, toReply } from "./answer.ts";
+import type { Services } from "./consultation.ts";
+import { readCursor, toEditorText } from "./cursor/cursor.ts";
+import type { Documents } from "./documents/documents.ts";
+import type { RecentEdits } from "./documents/recent-edits.ts";
+import { Bill } from "./metering/bill.ts";
+import { meterPool } from "./metering/metered-pool.ts";
+import type { Replies } from "./outcomes/replies.ts";
+import { type Response, respond, type Sources } from "./response.ts";
+import { findBar, screenAssembler, screenSnippets } from "./tenancy/screening.ts";
+import type { Tenancy } from "./tenancy/tenancy.ts";
+
+/** What all of a router's tenants share. */
+export type Shared = Omit<Services, "cascade"> & {
+  indexes: Indexes | undefined;
+  documents: Documents;
+  recentEdits: RecentEdits;
+  replies: Replies;
+  emit(event: UsageEvent): void;
+};
+
+type Errand = { shared: Shared; tenancy: Tenancy; request: RouterRequest; bill: Bill };
+type Result = Response & { abandoned: boolean };
+/** `seat` is what the request counts as while it is under way. Nothing has changed until `run` is called. */
+type Course = { seat?: string; run(signal: AbortSignal): Promise<Result> };
+
+/** The services as this caller may use them. */
+function sourcesFor({ shared, tenancy, request, bill }: Errand): Sources {
+  const { small, large, assembler, syntax, clock, indexes, recentEdits } = shared;
+  const { caller } = request;
+  const account = { tenancy, tab: bill.tab, clock };
+  return {
+    services: {
+      small: meterPool(small, "small", account),
+      large: large && meterPool(large, "large", account),
+      assembler: screenAssembler(assembler, tenancy),
+      syntax,
+      clock,
+      cascade: tenancy.cascade,
+    },
+    indexes: indexes && { of: () => readableIndex(indexes, caller) },
+    recentEdits,
+  };
+}
+
+function planCourse(errand: Errand): Course {
+  const { shared, tenancy, request, bill } = errand;
+  const tierOff = request.overrides?.tier === "large" && !shared.large;
+  const bar = findBar(tenancy, request) ?? (tierOff ? "tier-off" : undefined);
+  if (bar) return { run: async () => ({ answer: silence(bar), abandoned: false }) };
+
+  // A slice would keep the whole body in memory for as long as the document is remembered.
+  const read = readCursor(request);
+  const sent = { ...read, prefix: structuredClone(read.prefix), suffix: structuredClone(read.suffix) };
+  const address = shared.documents.locate(request, sent);
+  return {
+    // A document has one generation, so a keystroke that supersedes or joins it adds no load.
+    seat: address.seat,
+    async run(signal) {
+      const { document, prefix } = shared.documents.open(address, sent, tenancy.tally);
+      const cursor = { ...sent, prefix };
+      const arrival = {
+        request: screenSnippets(tenancy, request),
+        cursor,
+        document,
+        arrivedMs: bill.arrivedMs,
+      };
+      const pending = respond(sourcesFor(errand), arrival, signal);
+      const { flight } = document;
+      const { answer, suggestion } = await pending;
+      const text = toEditorText(cursor, answer.text);
+      return { answer: { ...answer, text }, suggestion, abandoned: flight?.abandoned ?? false };
+    },
+  };
+}
+
+async function answer(errand: Errand, course: Course, signal: AbortSignal, client: AbortSignal) {
+  const { shared, tenancy, request, bill } = errand;
+  try {
+    const { answer, suggestion, abandoned } = await course.run(signal);
+    if (tenancy.refusal) throw tenancy.refusal;
+    const reply = toReply(answer, request.explain);
+    const { id, source } = reply;
+    if (suggestion && (source === "small" || source === "large"))
+      tenancy.tally.attribute(suggestion, { ...bill.tab.payer, completion: id, source, atMs: Date.now() });
+    if (!request.warmUp) shared.replies.add(request.caller, id, suggestion, shared.clock.now());
+    bill.settle(reply, { answered: !client.aborted, abandoned });
+    return reply;
+  } catch (error) {
+    bill.settleAsFailed(error instanceof TandemError ? error.code : "internal");
+    throw error;
+  }
+}
+
+/** One request, from the tenant's policy and limits to its event in the ledger. */
+export async function complete(
+  shared: Shared,
+  tenancy: Tenancy,
+  request: RouterRequest,
+  client: AbortSignal,
+): Promise<CompletionReply> {
+  const errand = { shared, tenancy, request, bill: new Bill(request, shared.clock, shared.emit) };
+  const course = planCourse(errand);
+  let leave: () => void;
+  try {
+    leave = tenancy.limiter.admit(tenancy.policy, course.seat);
+  } catch (error) {
+    if (error instanceof LimitError) errand.bill.settleAsLimited();
+    throw error;
+  }
+  return tenancy.running.run(client, (signal) => answer(errand, course, signal, client)).finally(leave);
+}

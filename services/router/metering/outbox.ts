@@ -1,0 +1,87 @@
+import type { Clock } from "#proto/clock";
+import type { UsageEvent, UsageSink } from "#proto/usage";
+import { askStore } from "../patience.ts";
+
+export const most = { batch: 500, waiting: 100_000, callMs: 10_000, retryMs: 30_000 };
+const gatherMs = 500;
+const never = new AbortController().signal;
+
+/** Takes usage to the ledger in batches, so that no request waits for it, and keeps it while the ledger is down. */
+export class Outbox {
+  readonly #sink: UsageSink | undefined;
+  readonly #clock: Clock;
+  readonly #say: (message: string) => void;
+  /** An event stays here until it is known to be stored. */
+  readonly #waiting: UsageEvent[] = [];
+  #stored = 0;
+  #lost = 0;
+  #failures = 0;
+  #closed = false;
+  #sending: Promise<boolean> | undefined;
+  #cancelTimer: (() => void) | undefined;
+
+  constructor(sink: UsageSink | undefined, clock: Clock, say: (message: string) => void) {
+    this.#sink = sink;
+    this.#clock = clock;
+    this.#say = say;
+  }
+
+  add(event: UsageEvent): void {
+    if (!this.#sink || this.#closed) return;
+    if (this.#waiting.length < most.waiting) this.#waiting.push(event);
+    else if (this.#lost++ === 0)
+      this.#say(`${most.waiting} usage events wait for the ledger. Further ones are being lost.`);
+    this.#sendLater();
+  }
+
+  /** Resolves once what was added before the call is stored, or the ledger has failed to take it. */
+  async flush(): Promise<void> {
+    const goal = this.#stored + this.#waiting.length;
+    while (this.#sink && this.#stored < goal) {
+      this.#sending ??= this.#sendBatch(this.#sink);
+      if (!(await this.#sending)) return;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#cancelTimer?.();
+    await this.flush();
+    this.#lost += this.#waiting.splice(0).length;
+    this.#reportLoss();
+  }
+
+  #sendLater(): void {
+    if (this.#cancelTimer || this.#closed || this.#waiting.length === 0) return;
+    this.#cancelTimer = this.#clock.after(
+      Math.min(most.retryMs, gatherMs * 2 ** this.#failures),
+      async () => {
+        await this.flush();
+        this.#cancelTimer = undefined;
+        this.#sendLater();
+      },
+    );
+  }
+
+  async #sendBatch(sink: UsageSink): Promise<boolean> {
+    const events = this.#waiting.slice(0, most.batch);
+    const reply = await askStore({ clock: this.#clock, ms: most.callMs, signal: never }, (signal) =>
+      sink.record({ events }, signal),
+    );
+    this.#sending = undefined;
+    if ("problem" in reply) {
+      if (this.#failures++ === 0) this.#say(`Cannot record usage: ${reply.problem}.`);
+      return false;
+    }
+    this.#stored += this.#waiting.splice(0, events.length).length;
+    if (this.#failures > 0) this.#say("Usage is being recorded again.");
+    this.#failures = 0;
+    this.#reportLoss();
+    return true;
+  }
+
+  #reportLoss(): void {
+    if (this.#lost > 0) this.#say(`Usage events that were never recorded: ${this.#lost}.`);
+    this.#lost = 0;
+  }
+}
