@@ -4,6 +4,7 @@ import { addBenchCommand } from "./commands/bench.ts";
 import { addCompleteCommand } from "./commands/complete.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addEvalCommand } from "./commands/eval.ts";
+import { addLspCommand } from "./commands/lsp.ts";
 import { addModelsCommand } from "./commands/models.ts";
 import { addReposCommand } from "./commands/repos.ts";
 import { addServeCommand } from "./commands/serve.ts";
@@ -22,6 +23,7 @@ const program = new Command("tandem")
 // Each command imports its services when it runs, so that none pays for the libraries of another.
 addServeCommand(program);
 addCompleteCommand(program);
+addLspCommand(program);
 addModelsCommand(program);
 addReposCommand(program);
 addDoctorCommand(program);

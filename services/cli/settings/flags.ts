@@ -9,6 +9,11 @@ export type SettingFlags = Partial<Record<SettingName, string | string[] | undef
 /** For commands that open the database. */
 export const storeSettingNames: SettingName[] = ["dataDir", "databaseUrl"];
 
+/** For commands that call a server as a developer. */
+export const clientSettingNames: SettingName[] = ["url", "key", "keyFile"];
+
+const servingSettingNames = settingNames.filter((name) => !clientSettingNames.includes(name));
+
 const serverSettingNames: SettingName[] = [
   "host",
   "port",
@@ -23,7 +28,7 @@ const serverSettingNames: SettingName[] = [
 ];
 
 /** For commands that run a model without listening. */
-export const modelSettingNames = settingNames.filter((name) => !serverSettingNames.includes(name));
+export const modelSettingNames = servingSettingNames.filter((name) => !serverSettingNames.includes(name));
 
 /** Those that mean nothing to one model on its own. */
 export const cascadeSettingNames: SettingName[] = [
@@ -36,7 +41,10 @@ export const cascadeSettingNames: SettingName[] = [
 ];
 
 /** Defaults are only described here, so that a flag left out does not hide a variable or the config file. */
-export function addSettingFlags(command: Command, names: readonly SettingName[] = settingNames): Command {
+export function addSettingFlags(
+  command: Command,
+  names: readonly SettingName[] = servingSettingNames,
+): Command {
   for (const name of names) {
     const { kind, description, repeatable, fallback, otherwise = fallback }: Setting = settingTable[name];
     command.option(

@@ -128,6 +128,13 @@ export const settingTable = {
     description: "How often tenants' repositories are fetched; 0 leaves it to webhooks",
     fallback: "15",
   },
+  url: {
+    kind: url,
+    description: "The server that tandem lsp calls",
+    otherwise: "from host and port",
+  },
+  key: { kind: token, description: "The developer's key that tandem lsp sends" },
+  keyFile: { kind: file, description: "A file that holds that key, read again at each request" },
   dataDir: { kind: folder, description: "Where Tandem keeps its files", otherwise: "~/.local/share/tandem" },
   modelsDir: {
     kind: folder,
