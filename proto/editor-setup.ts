@@ -29,8 +29,39 @@ const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}
 
 const lines = (...all: (string | undefined)[]): string => all.filter(Boolean).join("\n");
 
-const tabbyAgent = ({ url, key }: Access) => ({
+const tabbyTested =
+  "The tests run tabby-agent 1.5.0, the program inside the plugin. The editor itself was not run.";
+
+const vsCode = ({ url, key }: Access): EditorSetup => ({
+  id: "vscode",
+  editor: "VS Code",
   plugin: "Tabby",
+  steps: [
+    "Run `code --install-extension TabbyML.vscode-tabby`.",
+    "Merge the lines into your user settings. The last two turn Copilot's completions off, and leave its chat.",
+    ...(key ? [`Run \`Tabby: Update Token...\` from the command palette, and enter \`${key}\`.`] : []),
+  ],
+  file: "settings.json",
+  language: "json",
+  snippet: lines(
+    "{",
+    `  "tabby.endpoint": ${quoted(url)},`,
+    '  "github.copilot.enable": { "*": false },',
+    '  "github.copilot.nextEditSuggestions.enabled": false',
+    "}",
+  ),
+  tested: tabbyTested,
+});
+
+const jetBrains = ({ url, key }: Access): EditorSetup => ({
+  id: "jetbrains",
+  editor: "JetBrains",
+  plugin: "Tabby",
+  steps: [
+    "Install Tabby from the Marketplace. It needs Node.js 18 or later, on `PATH` or in its `Node binary` setting.",
+    "Leave its `Endpoint` and `Token` settings empty, because they override the file.",
+    "To turn Copilot's completions off, click its icon in the status bar and choose `Disable Completions`.",
+  ],
   file: "~/.tabby-client/agent/config.toml",
   language: "toml",
   snippet: lines(
@@ -40,29 +71,7 @@ const tabbyAgent = ({ url, key }: Access) => ({
     "[anonymousUsageTracking]",
     "disable = true",
   ),
-  tested: "The tests run tabby-agent 1.5.0, the program inside the plugin. The editor itself was not run.",
-});
-
-const vsCode = (access: Access): EditorSetup => ({
-  id: "vscode",
-  editor: "VS Code",
-  ...tabbyAgent(access),
-  steps: [
-    "Run `code --install-extension TabbyML.vscode-tabby`.",
-    "Leave the setting `tabby.endpoint` empty, because it overrides the file.",
-    'To turn Copilot\'s completions off, set `"github.copilot.enable": { "*": false }` and `"github.copilot.nextEditSuggestions.enabled": false`.',
-  ],
-});
-
-const jetBrains = (access: Access): EditorSetup => ({
-  id: "jetbrains",
-  editor: "JetBrains",
-  ...tabbyAgent(access),
-  steps: [
-    "Install Tabby from the Marketplace. It needs Node.js 18 or later, on `PATH` or in its `Node binary` setting.",
-    "Leave its `Endpoint` and `Token` settings empty, because they override the file.",
-    "To turn Copilot's completions off, click its icon in the status bar and choose `Disable Completions`.",
-  ],
+  tested: tabbyTested,
 });
 
 const neovim = ({ url, key }: Access): EditorSetup => ({
