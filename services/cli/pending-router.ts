@@ -16,7 +16,7 @@ export function createPendingRouter(withLarge: boolean): Router & { resolve(rout
   return {
     complete: (request, signal) => current.complete(request, signal),
     feedback: (feedback) => current.feedback(feedback),
-    status: () => current.status(),
+    status: (request) => current.status(request),
     resolve(router) {
       current = router;
     },

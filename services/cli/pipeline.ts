@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { TandemError } from "#proto/errors";
+import type { Indexing } from "#proto/indexing";
 import type { RoutingTable } from "#proto/routing";
 import { createAssembler } from "#services/assembler/assembler";
 import { type Indexer, startIndexer } from "#services/indexer/indexer";
-import { createRouter, type LocalRouter } from "#services/router/router";
+import { createRouter, type LocalRouter, type RouterParts } from "#services/router/router";
 import { readRouting } from "./routing-table.ts";
 import type { Settings } from "./settings/table.ts";
 import { say, warn } from "./terminal/output.ts";
@@ -11,6 +12,7 @@ import { startTiers, type Tiers } from "./tiers.ts";
 
 export type Pipeline = {
   router: LocalRouter;
+  indexing: Indexing | undefined;
   largeSettled: Promise<void>;
   /** Resolves once neither the large tier nor the index has more to wait for. */
   settled(): Promise<void>;
@@ -45,6 +47,7 @@ export async function startPipeline(
   settings: Settings,
   indexing: "watch" | "once" | "off",
   signal: AbortSignal,
+  tenancy: Pick<RouterParts, "access" | "usage"> = {},
 ): Promise<Pipeline> {
   const { dataDir, repo: directories, exclude } = settings;
   const routing = readRouting(settings);
@@ -69,14 +72,16 @@ export async function startPipeline(
 
   const { small, large, largeSettled } = tiers;
   if (routing.table) void comparePair(routing.table, tiers);
-  const router = createRouter({ small, large, assembler: createAssembler({ indexes }), indexes, routing });
+  const assembler = createAssembler({ indexes });
+  const router = createRouter({ small, large, assembler, indexes, routing, say, ...tenancy });
   return {
     router,
+    indexing: indexes?.indexing,
     largeSettled,
     settled: async () => void (await Promise.all([largeSettled, indexes?.settled()])),
-    close() {
-      router.close();
-      return closeServices();
+    async close() {
+      await router.close();
+      await closeServices();
     },
   };
 }

@@ -1,0 +1,73 @@
+import type { Tier } from "#proto/completion";
+import { mountConsole } from "#services/console/http/mount";
+import { mountControl } from "#services/control/http/mount";
+import { createSignIn } from "#services/control/signin/signin";
+import { openIdleIndexing } from "#services/indexer/idle";
+import { createAccess } from "#services/router/access/access";
+import { requireLoopback } from "#services/router/http/address";
+import { startHttpServer } from "#services/router/http/server";
+import type { Mount } from "#services/router/http/shell";
+import { openControl } from "./control.ts";
+import { manifest } from "./manifest.ts";
+import { wantsLarge } from "./model-source.ts";
+import { createPendingIndexing } from "./pending-indexing.ts";
+import { createPendingRouter } from "./pending-router.ts";
+import { type Pipeline, startPipeline } from "./pipeline.ts";
+import type { Settings } from "./settings/table.ts";
+import { readSignIn } from "./signin.ts";
+import { print, say } from "./terminal/output.ts";
+import { describeModel } from "./tiers.ts";
+
+type Defer = (close: () => Promise<void> | void) => void;
+
+/** Every service, handed to the others directly. Each part that starts says through `defer` how it stops. */
+export async function startOneProcess(settings: Settings, defer: Defer, signal: AbortSignal): Promise<void> {
+  const { host, port, adminKey, dataDir } = settings;
+  if (!adminKey) requireLoopback(host);
+  const signInOptions = readSignIn(settings);
+  const indexing = createPendingIndexing(openIdleIndexing({ dataDir }));
+  const control = await openControl(settings, indexing);
+  let pipeline: Pipeline | undefined;
+  // The router's last usage goes to control's ledger, so control outlives it.
+  defer(() => control.close());
+  const access = await createAccess({ directory: control.directory, adminKey, say });
+  defer(() => access.close());
+  defer(() => pipeline?.close());
+  control.onChange(() => access.refresh());
+
+  const admin: Mount = async (app) => {
+    // A report counts the requests that were answered just before it.
+    app.addHook("preHandler", async ({ routeOptions }) => {
+      if (routeOptions.url?.includes("/usage")) await pipeline?.router.flush();
+    });
+    await mountControl(control, createSignIn({ ...signInOptions, control }))(app);
+  };
+  // The port is taken first, so that a busy one is found before any download.
+  const router = createPendingRouter(wantsLarge(settings));
+  const mounts = [admin, mountConsole()];
+  const server = await startHttpServer({
+    router,
+    access,
+    mounts,
+    host,
+    port,
+    version: manifest.version,
+    log: say,
+  });
+  defer(() => server.close());
+
+  pipeline = await startPipeline(settings, "watch", signal, { access, usage: control.ledger });
+  router.resolve(pipeline.router);
+  if (pipeline.indexing) indexing.resolve(pipeline.indexing);
+  control.startSchedules();
+
+  const announce = async (tier: Tier): Promise<void> => {
+    const { model } = (await router.status()).tiers[tier];
+    if (model) say(`Serving ${describeModel(model)}, as the ${tier} tier.`);
+  };
+  await announce("small");
+  say(`Try it in the console: ${settings.publicUrl ?? server.url}/console/`);
+  print(`listening on ${server.url}`);
+  await pipeline.largeSettled;
+  await announce("large");
+}
