@@ -1,12 +1,23 @@
 import { z } from "zod";
 import { RepositoryStatus } from "../repositories.ts";
 
+export const RepositoryName = z
+  .string()
+  .regex(
+    /^(?!\s|\.\.?$)\P{Cc}{1,200}(?<!\s)$/u,
+    "must be 1 to 200 characters, with no control character and no space at either end",
+  );
+
 export const RepositorySource = z.strictObject({
   url: z.string().min(1).max(2048).describe("Credentials in it are kept apart, and never shown again."),
   branch: z.string().min(1).max(255).optional().describe("Default: the remote's own."),
-  token: z.string().min(1).max(4096).optional().describe("An access token, for an https URL."),
+  token: z.string().min(1).max(4096).optional().describe("An access token, for an http or https URL."),
   refreshMinutes: z.int().min(0).max(43_200).optional().describe("0 is never. Default: the server's."),
-  webhookSecret: z.string().min(16).max(256).optional().describe("Default: a random one."),
+  webhookSecret: z
+    .string()
+    .regex(/^[!-~][ -~]{14,254}[!-~]$/, "must be 16 to 256 ASCII characters")
+    .optional()
+    .describe("Default: the one it has, or a random one."),
 });
 export type RepositorySource = z.infer<typeof RepositorySource>;
 
@@ -25,3 +36,6 @@ export type TenantRepository = z.infer<typeof TenantRepository>;
 
 export const RepositoryList = z.object({ repositories: z.array(TenantRepository) });
 export type RepositoryList = z.infer<typeof RepositoryList>;
+
+export const WebhookReceipt = z.object({ result: z.enum(["queued", "ignored"]) });
+export type WebhookReceipt = z.infer<typeof WebhookReceipt>;
