@@ -9,6 +9,11 @@ export const limits = {
   snippetChars: 4_000,
   pathChars: 4_096,
   outputTokens: 256,
+  /** Further stop strings, longer ones and further copies of a choice are left out. More prompts are refused. */
+  stops: 64,
+  stopChars: 256,
+  choices: 16,
+  prompts: 8,
   lineTokens: 48,
   typingDeadlineMs: 3_000,
   manualDeadlineMs: 15_000,

@@ -20,8 +20,11 @@ export type RouterRequest = CompletionRequest & {
   dialect?: string | undefined;
   /** Only fills the cache with `snippets`. It gets no text, and is metered as a warm-up, not as a request. */
   warmUp?: boolean | undefined;
-  /** The prefix ends in a suggestion that the developer has not taken yet, so it proves no acceptance. */
-  prefetch?: boolean | undefined;
+  /**
+   * The prefix ends in a suggestion that the developer has not taken yet, so it proves no acceptance.
+   * `possible` is for a plugin that prefetches without saying when.
+   */
+  prefetch?: "marked" | "possible" | undefined;
   /** The suggestion ends before the first of these. What is left is the suggestion that outcomes are read against. */
   stops?: string[] | undefined;
   /** Lowers the bound on each model call's tokens. */

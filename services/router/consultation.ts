@@ -36,7 +36,12 @@ export async function consultModel(
   const forced = isEvaluation(request);
   const plan = planSuggestion(
     cursor,
-    { lines: request.lines ?? "auto", mustAnswer: manual || forced },
+    {
+      lines: request.lines ?? "auto",
+      mustAnswer: manual || forced,
+      maxTokens: request.maxTokens,
+      stops: request.stops,
+    },
     services.syntax,
   );
   if (plan.kind === "skip") return silence(plan.reason);

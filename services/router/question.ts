@@ -1,12 +1,12 @@
-import type { Caller } from "#proto/caller";
 import type { CompletionRequest, Snippet } from "#proto/completion";
 import type { Handoff } from "#proto/pool";
+import type { RouterRequest } from "#proto/router";
 import type { Cursor } from "./cursor/cursor.ts";
 import type { Document } from "./documents/documents.ts";
 
 /** A request that needs a model, with what the document's history says about it. */
 export type Question = {
-  request: CompletionRequest & { caller: Caller };
+  request: RouterRequest;
   cursor: Cursor;
   document: Document;
   /** The cursor is near enough to where the last request left it that the pinned snippets stay. */

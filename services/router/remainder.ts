@@ -1,4 +1,4 @@
-import type { CompletionRequest } from "#proto/completion";
+import type { RouterRequest } from "#proto/router";
 import type { Answer } from "./answer.ts";
 import { fitRemainder } from "./cleanup/cleanup.ts";
 import type { Cursor } from "./cursor/cursor.ts";
@@ -9,15 +9,15 @@ import type { Suggestion } from "./outcomes/suggestion.ts";
 /** The last suggestion, and the request that it answered. `terms` and `snippets` are fingerprints. */
 export type Offer = { place: Place; terms: string; snippets: string; answer: Answer; suggestion: Suggestion };
 
-const termsOf = ({ lines = "auto", overrides }: CompletionRequest): string =>
-  fingerprint([lines, overrides?.healing, overrides?.drafts, overrides?.retrieval]);
+const termsOf = ({ lines = "auto", overrides, stops, maxTokens }: RouterRequest): string =>
+  fingerprint([lines, stops, maxTokens, overrides?.healing, overrides?.drafts, overrides?.retrieval]);
 
-export function describeRequest(request: CompletionRequest): Pick<Offer, "terms" | "snippets"> {
+export function describeRequest(request: RouterRequest): Pick<Offer, "terms" | "snippets"> {
   return { terms: termsOf(request), snippets: fingerprint(request.snippets ?? []) };
 }
 
 /** An answer that was cut short is not what the same request would normally get. */
-function canServe(offer: Offer, request: CompletionRequest): boolean {
+function canServe(offer: Offer, request: RouterRequest): boolean {
   return (
     request.trigger !== "manual" && offer.answer.reason !== "deadline" && offer.terms === termsOf(request)
   );
@@ -29,7 +29,7 @@ function repeat({ warnings: _, ...answer }: Answer, text: string, reason: string
 }
 
 /** What is left of the last suggestion while the developer types along it. It needs no model. */
-export function findRemainder(offer: Offer, request: CompletionRequest, cursor: Cursor): Answer | undefined {
+export function findRemainder(offer: Offer, request: RouterRequest, cursor: Cursor): Answer | undefined {
   const edit = describeEdit(offer.place, cursor);
   if (!canServe(offer, request) || edit.kind !== "typed" || edit.text === "") return undefined;
   if (!offer.answer.text.startsWith(edit.text)) return undefined;
@@ -40,7 +40,7 @@ export function findRemainder(offer: Offer, request: CompletionRequest, cursor: 
 }
 
 /** The last suggestion again. Nothing was typed, so any difference is a new question. */
-export function findRetry(offer: Offer, request: CompletionRequest, cursor: Cursor): Answer | undefined {
+export function findRetry(offer: Offer, request: RouterRequest, cursor: Cursor): Answer | undefined {
   const same =
     canServe(offer, request) &&
     !request.explain &&

@@ -1,5 +1,6 @@
 import type { Indexes } from "#proto/repositories";
 import { type Answer, silence } from "./answer.ts";
+import { fillCache } from "./cache-fill.ts";
 import { consultModel, type Services } from "./consultation.ts";
 import { fingerprint } from "./documents/fingerprint.ts";
 import { Flight } from "./documents/flight.ts";
@@ -19,8 +20,9 @@ export type Response = { answer: Answer; suggestion?: Suggestion | undefined };
 export async function respond(sources: Sources, arrival: Arrival, signal: AbortSignal): Promise<Response> {
   const { request, cursor, document, arrivedMs } = arrival;
   const { history } = document;
+  if (request.warmUp) return warmUp(sources, arrival, signal);
   const repeated = visit(document, request, cursor);
-  if (!isEvaluation(request)) history.observe(cursor, arrivedMs);
+  if (!isEvaluation(request)) history.observe(cursor, arrivedMs, request.prefetch);
   // What a plugin prefetches with is the model's text, not the developer's.
   if (!history.beforePrefetch) sources.recentEdits.observe(request, document, cursor, arrivedMs);
 
@@ -42,6 +44,23 @@ export async function respond(sources: Sources, arrival: Arrival, signal: AbortS
     }
     return consult(sources, arrival, stale);
   });
+  return document.flight.join(signal);
+}
+
+/** Says nothing of the last suggestion, and gives way to any request. With no text, it is for the last place. */
+async function warmUp(sources: Sources, arrival: Arrival, signal: AbortSignal): Promise<Response> {
+  const { request, document, arrivedMs } = arrival;
+  const place =
+    arrival.cursor.prefix === "" && arrival.cursor.suffix === "" ? document.last?.place : arrival.cursor;
+  if (!place || document.flight?.active) return { answer: silence("warm-up") };
+  const cursor = { ...arrival.cursor, ...place };
+  visit(document, request, cursor);
+  document.indexVersion = indexVersion(sources, arrival);
+  const recentEdits = sources.recentEdits.list(request, document, cursor, arrivedMs);
+  const question = { ...arrival, cursor, recentEdits, keystroke: false, rejected: false, refused: [] };
+  document.flight = new Flight("warm-up", async (stale) => ({
+    answer: await fillCache(sources.services, question, stale),
+  }));
   return document.flight.join(signal);
 }
 

@@ -12,7 +12,9 @@ import { largeCacheOf } from "./large-cache.ts";
 import { readSigns } from "./signs.ts";
 import { graceMs, withinTime } from "./time-limit.ts";
 
-export type Extras = Partial<Pick<GenerateRequest, "giveUp" | "handoff" | "lateSnippets" | "deadlineMs">>;
+export type Extras = Partial<
+  Pick<GenerateRequest, "giveUp" | "handoff" | "lateSnippets" | "deadlineMs" | "stop">
+>;
 
 /** Enough of the prefix for a pool to find the place again. */
 const leadChars = 200;

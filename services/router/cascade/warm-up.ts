@@ -3,7 +3,7 @@ import { limits } from "#proto/limits";
 import type { Inquiry } from "./inquiry.ts";
 import { largeCacheOf } from "./large-cache.ts";
 
-const onlyTheCache = {
+export const onlyTheCache = {
   stop: { kind: "count", maxTokens: 0 },
   deadlineMs: limits.manualDeadlineMs,
   explain: false,

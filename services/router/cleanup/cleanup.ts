@@ -14,6 +14,7 @@ import { dropClosingLines } from "./rules/drop-closing-lines.ts";
 import { dropLinesInSuffix } from "./rules/drop-lines-in-suffix.ts";
 import { dropLoopOfPrefix } from "./rules/drop-loop-of-prefix.ts";
 import { dropUndecodedText } from "./rules/drop-undecoded-text.ts";
+import { dropOpenedString, endAtStop } from "./rules/end-at-stop.ts";
 import { joinRestOfLine } from "./rules/join-rest-of-line.ts";
 import { keepWholeLines } from "./rules/keep-whole-lines.ts";
 import { pushLineDown } from "./rules/push-line-down.ts";
@@ -57,7 +58,14 @@ export function cleanUp({ plan, text, finish, sawSuffix }: Answer, syntax: Synta
   const ending = findEnding({ ...plan.stop, lineRest: "" }, written, finish === "end");
   const cut = written.slice(0, ending?.at);
   const ends = (ending?.cutShort ?? !finished) ? "cut-short" : endOf(written, cut);
-  return applyRules(rules, cut, { site: plan.site, sawSuffix, ends, syntax });
+  const setting: Setting = { site: plan.site, sawSuffix, ends, syntax };
+  const whole = applyRules(rules, cut, setting);
+  // A client that allows too few tokens for a line is asking for the start of one.
+  const wantsStart = whole === "" && plan.capped && finish === "length" && !ending;
+  const shown = wantsStart
+    ? applyRules(rules, dropOpenedString(cut, plan.site), { ...setting, ends: "in-line" })
+    : whole;
+  return endAtStop(shown, plan.stops, plan.site);
 }
 
 /** The rest of an earlier suggestion, refitted to a cursor beside which the editor may have added text. */

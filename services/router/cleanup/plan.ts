@@ -7,7 +7,12 @@ import { readSite, type Site } from "../syntax/site.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { scopeAround, scopeOfRequest } from "./scope.ts";
 
-export type Wish = { lines: "auto" | "one" | "block"; mustAnswer: boolean };
+export type Wish = {
+  lines: "auto" | "one" | "block";
+  mustAnswer: boolean;
+  maxTokens?: number | undefined;
+  stops?: string[] | undefined;
+};
 
 export type Plan = {
   kind: "generate";
@@ -16,6 +21,10 @@ export type Plan = {
   /** The suffix for the prompt. Clean-up trims against the real one. */
   promptSuffix: string;
   site: Site;
+  /** The client's stop strings, with LF line ends. */
+  stops: string[];
+  /** The bound on tokens is the client's, and lower than usual. */
+  capped: boolean;
 };
 
 export type Skip = { kind: "skip"; reason: "inside-word" | "empty-document" };
@@ -32,20 +41,35 @@ export function planSuggestion(cursor: Cursor, wish: Wish, syntax: Syntax): Skip
   // Editors add and type over closers all the time. Left in, each such change would recompute the suffix.
   const dropsRest = site.position === "end" || site.position === "before-closers";
   const promptSuffix = cursor.suffix.slice(dropsRest ? site.lineRest.length : 0);
-  const shared = { kind: "generate", promptSuffix, site } as const;
+  const shared = { kind: "generate", promptSuffix, site, stops: toPlainStops(wish.stops, cursor) } as const;
   const surroundings = describeSurroundings(cursor, site);
+  const allowed = wish.maxTokens ?? Infinity;
 
   const atLineEdge = site.within === "code" && (site.position === "end" || site.position === "before-line");
   if (wish.lines === "block" || (wish.lines === "auto" && atLineEdge && syntax.startsEmptyBody(site))) {
     const scope = wish.lines === "block" ? scopeOfRequest(site) : scopeAround(site);
-    const stop = { ...surroundings, kind: "block", scope, maxTokens: maxTokens.block } as const;
-    return { ...shared, lines: "block", stop };
+    const stop = {
+      ...surroundings,
+      kind: "block",
+      scope,
+      maxTokens: Math.min(maxTokens.block, allowed),
+    } as const;
+    return { ...shared, lines: "block", stop, capped: allowed < maxTokens.block };
   }
   // After a finished line the next one is worth having: it is then ready when Enter is pressed.
   // In the first column, two blank lines may be the gap between definitions.
   const leadingBreaks = wish.lines === "one" || !atLineEdge ? 0 : site.lineStart === "" ? 2 : 1;
-  const stop = { ...surroundings, kind: "line", leadingBreaks, maxTokens: maxTokens.line } as const;
-  return { ...shared, lines: "one", stop };
+  const stop = {
+    ...surroundings,
+    kind: "line",
+    leadingBreaks,
+    maxTokens: Math.min(maxTokens.line, allowed),
+  } as const;
+  return { ...shared, lines: "one", stop, capped: allowed < maxTokens.line };
+}
+
+function toPlainStops(stops: string[] = [], { lineEnding }: Cursor): string[] {
+  return lineEnding === "\n" ? stops : stops.map((stop) => stop.replace(/\r\n?/g, "\n"));
 }
 
 function reasonToSkip({ prefix, suffix }: Cursor, site: Site): Skip["reason"] | undefined {

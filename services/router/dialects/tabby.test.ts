@@ -41,6 +41,7 @@ test("a completion keeps its snippets in order, and loses its credentials, clipb
   expect(server.asked).toEqual([
     {
       caller: localCaller,
+      dialect: "tabby",
       prefix: "return\r\n",
       suffix: "\r\n}",
       path: "sum.ts",
@@ -61,7 +62,7 @@ test("null stands for a field left out", async () => {
   const segments = { prefix: "a", suffix: null, filepath: null, git_url: null, declarations: null };
   await server.post("/v1/completions", { language: null, temperature: null, seed: null, segments });
   expect(server.asked).toEqual([
-    { caller: localCaller, prefix: "a", suffix: "", snippets: [], trigger: "typing" },
+    { caller: localCaller, dialect: "tabby", prefix: "a", suffix: "", snippets: [], trigger: "typing" },
   ]);
 });
 
@@ -102,7 +103,7 @@ test.each([
 });
 
 test.each([
-  ["/v1/completions", { prompt: "a" }, "segments: expected object"],
+  ["/v1/completions", { language: "c" }, "segments: expected object"],
   ["/v1/completions", { segments: { prefix: 1 } }, "segments.prefix: expected string"],
   ["/v1/events", { type: "hover", completion_id: "c1" }, "type: "],
   ["/v1/events", { type: "view" }, "completion_id: "],

@@ -1,5 +1,5 @@
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import { localCaller } from "#proto/caller";
 import type { Router } from "#proto/router";
 import type { App } from "../http/app.ts";
 import { abortOnDisconnect } from "../http/disconnect.ts";
@@ -8,8 +8,8 @@ import {
   TabbyEvent,
   TabbyEventQuery,
   TabbyHealth,
-  TabbyReply,
-  TabbyRequest,
+  type TabbyReply,
+  type TabbyRequest,
   TabbyServerSetting,
   toCompletionRequest,
   toFeedback,
@@ -18,7 +18,17 @@ import {
 /** The agent reads this as a release of Tabby: it crashes without one, and turns features off below 0.9. */
 const tabbyRelease = "v0.30.0";
 
-/** The routes that Tabby's editor plugins call. */
+export async function answerTabby(
+  router: Router,
+  body: TabbyRequest,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const request = { ...toCompletionRequest(body), dialect: "tabby", caller: reply.request.caller };
+  const { id, text } = await router.complete(request, abortOnDisconnect(reply));
+  return reply.send({ id, choices: [{ index: 0, text }] } satisfies z.infer<typeof TabbyReply>);
+}
+
+/** The routes that Tabby's editor plugins call, but for the completions, whose path it shares. */
 export function addTabbyDialect(app: App, router: Router, version: string): void {
   const tags = ["tabby"];
   app.route({
@@ -26,8 +36,8 @@ export function addTabbyDialect(app: App, router: Router, version: string): void
     url: "/v1/health",
     config: { health: true },
     schema: { tags, summary: "What the plugin shows about its server", response: { 200: TabbyHealth } },
-    handler: async () => {
-      const { model } = (await router.status()).tiers.small;
+    handler: async ({ caller }) => {
+      const { model } = (await router.status({ caller })).tiers.small;
       return {
         model: model?.name ?? "tandem",
         device: model?.gpu ? "gpu" : "cpu",
@@ -42,22 +52,6 @@ export function addTabbyDialect(app: App, router: Router, version: string): void
     async () => ({ disable_client_side_telemetry: true }),
   );
   app.post(
-    "/v1/completions",
-    {
-      schema: {
-        tags,
-        summary: "Suggest the text at a cursor",
-        body: TabbyRequest,
-        response: { 200: TabbyReply, ...faultReplies },
-      },
-    },
-    async (request, reply) => {
-      const completion = { ...toCompletionRequest(request.body), caller: localCaller };
-      const { id, text } = await router.complete(completion, abortOnDisconnect(reply));
-      return { id, choices: [{ index: 0, text }] };
-    },
-  );
-  app.post(
     "/v1/events",
     {
       schema: {
@@ -68,9 +62,9 @@ export function addTabbyDialect(app: App, router: Router, version: string): void
         response: { 200: z.object({}), ...faultReplies },
       },
     },
-    async ({ body, query }) => {
+    async ({ body, query, caller }) => {
       // An id from before a restart is no fault of the plugin's, and it could do nothing about an error.
-      await router.feedback({ ...toFeedback(body, query), caller: localCaller });
+      await router.feedback({ ...toFeedback(body, query), caller });
       return {};
     },
   );

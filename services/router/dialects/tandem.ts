@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { localCaller } from "#proto/caller";
 import { CompletionReply, CompletionRequest } from "#proto/completion";
 import { TandemError } from "#proto/errors";
 import { Feedback } from "#proto/feedback";
@@ -21,7 +20,8 @@ export function addTandemDialect(app: App, router: Router): void {
         response: { 200: CompletionReply, ...faultReplies },
       },
     },
-    (request, reply) => router.complete({ ...request.body, caller: localCaller }, abortOnDisconnect(reply)),
+    (request, reply) =>
+      router.complete({ ...request.body, caller: request.caller }, abortOnDisconnect(reply)),
   );
   app.post(
     "/tandem/v1/feedback",
@@ -34,19 +34,20 @@ export function addTandemDialect(app: App, router: Router): void {
       },
     },
     async (request) => {
-      if (await router.feedback({ ...request.body, caller: localCaller })) return {};
+      if (await router.feedback({ ...request.body, caller: request.caller })) return {};
       throw new TandemError("not-found", "The id is not that of one of your recent completions.");
     },
   );
   app.get(
     "/tandem/v1/status",
     {
+      config: { anyKey: true },
       schema: {
         tags,
         summary: "The tiers, the routing, the outcomes of suggestions, and the repositories",
         response: { 200: Status, ...faultReplies },
       },
     },
-    () => router.status(),
+    ({ caller }) => router.status({ caller }),
   );
 }

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from "fastify";
-import { type ErrorCode, ErrorReply, TandemError } from "#proto/errors";
+import { type ErrorCode, ErrorReply, LimitError, TandemError } from "#proto/errors";
 import { limits } from "#proto/limits";
 import type { App } from "./app.ts";
 
@@ -31,8 +31,25 @@ const statuses: Partial<Record<ErrorCode, number>> = {
 /** Messages quote the request in places, and must not echo megabytes of it. */
 const maxMessageChars = 500;
 
-export function answerWith(reply: FastifyReply, code: ErrorCode, message: string): void {
-  reply.status(statuses[code] ?? 500).send({ error: { code, message: message.slice(0, maxMessageChars) } });
+export type Fault = { status: number; code: ErrorCode; message: string };
+
+/** Gives the body that a route's clients expect. It may instead send an answer itself, and return `reply`. */
+export type FaultForm = (fault: Fault, reply: FastifyReply) => object;
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Default: `{error: {code, message}}`. */
+    faultForm?: FaultForm;
+  }
+}
+
+const ownForm: FaultForm = ({ code, message }) => ({ error: { code, message } });
+
+export function answerWith(reply: FastifyReply, code: ErrorCode, message: string, form = ownForm): void {
+  const status = statuses[code] ?? 500;
+  if (status === 401) reply.header("www-authenticate", "Bearer");
+  const body = form({ status, code, message: message.slice(0, maxMessageChars) }, reply.status(status));
+  if (body !== reply) reply.send(body);
 }
 
 function describeIssue({ instancePath, message = "" }: FastifySchemaValidationError): string {
@@ -58,16 +75,19 @@ function recognise(error: FastifyError, request: FastifyRequest): [ErrorCode, st
 
 const methods = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 
-/** Gives every failure the form `{error: {code, message}}`. */
+/** Gives every failure its route's form. */
 export function answerFaults(app: App, log: (message: string) => void): void {
   app.setErrorHandler((error: FastifyError, request, reply) => {
     // Hanging up on a client that is still sending resets the connection before it can read the answer.
     reply.removeHeader("connection");
     request.raw.resume();
     const fault = recognise(error, request);
-    if (fault) return answerWith(reply, ...fault);
+    const { faultForm } = request.routeOptions.config;
+    if (error instanceof LimitError)
+      reply.header("retry-after", Math.max(1, Math.ceil(error.retryAfterSeconds)));
+    if (fault) return answerWith(reply, ...fault, faultForm);
     log(`${request.method} ${request.routeOptions.url} failed: ${error.stack}`);
-    answerWith(reply, "internal", "The server failed unexpectedly. Its log has the details.");
+    answerWith(reply, "internal", "The server failed unexpectedly. Its log has the details.", faultForm);
   });
 
   app.setNotFoundHandler((request, reply) => {

@@ -1,3 +1,4 @@
+import { errorCodes, type FastifyRequest } from "fastify";
 import { TandemError } from "#proto/errors";
 import type { App } from "./app.ts";
 
@@ -42,4 +43,16 @@ export function acceptOnlyJson(app: App): void {
     { parseAs: "buffer" },
     async (_request: unknown, bytes: Buffer) => parseJson(bytes),
   );
+}
+
+/**
+ * Ollama's and llama.cpp's manuals post JSON with `curl -d`, which calls it a form, and some scripts name no type.
+ * A web page that did so would still be given away by its `Origin`, or lack a key.
+ */
+export function acceptMislabelledJson(app: App): void {
+  app.addContentTypeParser("*", { parseAs: "buffer" }, async ({ headers }: FastifyRequest, bytes: Buffer) => {
+    if (/^(?:application\/x-www-form-urlencoded|$)/i.test(headers["content-type"] ?? ""))
+      return parseJson(bytes);
+    throw new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE();
+  });
 }

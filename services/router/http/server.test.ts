@@ -55,14 +55,25 @@ test("the OpenAPI document describes every route from its zod schema", async () 
   const server = await startScriptedServer();
   const document = (await server.send("/openapi.json")).body as { paths: object };
   expect(Object.keys(document.paths).sort()).toEqual([
+    "/api/generate",
+    "/api/show",
+    "/api/tags",
+    "/api/version",
+    "/completion",
+    "/completions",
+    "/health",
     "/healthz",
+    "/infill",
+    "/props",
     "/readyz",
     "/tandem/v1/complete",
     "/tandem/v1/feedback",
     "/tandem/v1/status",
     "/v1/completions",
     "/v1/events",
+    "/v1/fim/completions",
     "/v1/health",
+    "/v1/models",
     "/v1beta/server_setting",
   ]);
   const requestBody = { content: { "application/json": { schema: { required: ["prefix"] } } } };

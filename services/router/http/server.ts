@@ -1,6 +1,7 @@
 import type { Router } from "#proto/router";
-import { addTabbyDialect } from "../dialects/tabby.ts";
-import { addTandemDialect } from "../dialects/tandem.ts";
+import type { Access } from "../access/access.ts";
+import { addDialects } from "../dialects/dialects.ts";
+import { authenticate } from "./authentication.ts";
 import { addHealthRoutes } from "./health.ts";
 import { type HttpServer, type Mount, type ShellOptions, startHttpShell } from "./shell.ts";
 
@@ -8,16 +9,21 @@ export type { HttpServer };
 
 export type HttpOptions = Omit<ShellOptions, "hasKeys" | "mounts"> & {
   router: Router;
+  access?: Access | undefined;
   /** They are outside the developers' keys, and guard themselves. */
   mounts?: Mount[] | undefined;
 };
 
 /** The router's port: the probes, every dialect behind the developers' keys, and the mounts. */
-export function startHttpServer({ router, mounts = [], ...shell }: HttpOptions): Promise<HttpServer> {
+export function startHttpServer({ router, access, mounts = [], ...shell }: HttpOptions): Promise<HttpServer> {
   const probes: Mount = async (app) => addHealthRoutes(app, router);
   const dialects: Mount = async (app) => {
-    addTandemDialect(app, router);
-    addTabbyDialect(app, router, shell.version);
+    authenticate(app, access);
+    await addDialects(app, router, shell.version);
   };
-  return startHttpShell({ ...shell, hasKeys: false, mounts: [probes, dialects, ...mounts] });
+  return startHttpShell({
+    ...shell,
+    hasKeys: access?.keysOn ?? false,
+    mounts: [probes, dialects, ...mounts],
+  });
 }

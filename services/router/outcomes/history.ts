@@ -1,3 +1,4 @@
+import type { RouterRequest } from "#proto/router";
 import { describeEdit, type Place } from "../documents/edit.ts";
 import type { Question } from "../question.ts";
 import type { Offer } from "../remainder.ts";
@@ -8,6 +9,7 @@ import { statementOf } from "./statement.ts";
 import { noticeMs, Suggestion } from "./suggestion.ts";
 import type { Tally } from "./tally.ts";
 
+type Prefetch = RouterRequest["prefetch"];
 type Answered = Omit<Offer, "suggestion">;
 export type Recalled = Pick<Question, "earlier" | "rejected" | "refused">;
 
@@ -20,8 +22,8 @@ export class History {
   #offer: Offer | undefined;
   /** The last answer that had a model's output, shown or not. */
   #draft: Answered | undefined;
-  /** A suggestion that the request at `place` took whole too soon for a person: a plugin may be prefetching. */
-  #provisional: { offer: Offer; place: Place } | undefined;
+  /** A suggestion that the request at `place` went beyond, perhaps as a prefetch. `taken` if it holds all of it. */
+  #provisional: { offer: Offer; place: Place; taken: boolean } | undefined;
 
   constructor(tally: Tally) {
     this.#tally = tally;
@@ -37,19 +39,20 @@ export class History {
     return this.#provisional?.offer.place;
   }
 
-  observe(place: Place, nowMs: number): void {
+  observe(place: Place, nowMs: number, prefetch?: Prefetch): void {
     this.#tally.closeSilent(nowMs);
     const step = this.#last && describeEdit(this.#last, place);
     if (step?.kind !== "typed") this.#rejection.drop();
     this.#last = place;
-    const confirmed = this.#settleProvisional(place, nowMs);
+    const confirmed = this.#settleProvisional(place, nowMs, prefetch);
     // A plugin that prefetches is always one suggestion ahead, and leaps to the end of each remainder too.
     const leapt = step?.kind === "typed" && step.text.length > 1;
     const prefetching = confirmed || (leapt && nowMs - (this.#offer?.suggestion.activeMs ?? 0) < noticeMs);
+    const suspicion = prefetch ?? (prefetching ? "possible" : undefined);
     const statement = statementOf(place.prefix);
     const reported = this.#refusals.takeReported(place, statement);
     if (reported) this.#rejection.raise(statement, reported);
-    if (this.#offer && !this.#judge(this.#offer, place, nowMs, prefetching)) this.#offer = undefined;
+    if (this.#offer && !this.#judge(this.#offer, place, nowMs, suspicion)) this.#offer = undefined;
     if (this.#draft && describeEdit(this.#draft.place, place).kind !== "typed") this.#draft = undefined;
   }
 
@@ -89,14 +92,16 @@ export class History {
   }
 
   /** Typing on from a provisional acceptance confirms it, and anything else takes it back. True if confirmed. */
-  #settleProvisional(place: Place, nowMs: number): boolean {
+  #settleProvisional(place: Place, nowMs: number, prefetch: Prefetch): boolean {
     if (!this.#provisional) return false;
-    const { offer, place: ahead } = this.#provisional;
+    const { offer, place: ahead, taken } = this.#provisional;
     const edit = describeEdit(ahead, place);
-    if (edit.kind === "typed" && edit.text === "" && !offer.suggestion.seenBy(nowMs)) return false;
+    // A plugin repeats a prefetch that brought it nothing, each time it shows the suggestion again.
+    const repeated = edit.kind === "typed" && edit.text === "";
+    if (repeated && (prefetch || !offer.suggestion.seenBy(nowMs))) return false;
     this.#provisional = undefined;
     if (edit.kind === "typed") {
-      this.#tally.infer(offer.suggestion, "accepted");
+      this.#tally.infer(offer.suggestion, taken ? "accepted" : "unknown");
       return true;
     }
     if (this.#offer) this.#tally.infer(this.#offer.suggestion, "unseen");
@@ -106,7 +111,7 @@ export class History {
   }
 
   /** True while the outcome stays open. */
-  #judge(offer: Offer, place: Place, nowMs: number, prefetching: boolean): boolean {
+  #judge(offer: Offer, place: Place, nowMs: number, prefetch: Prefetch): boolean {
     const { suggestion } = offer;
     if (suggestion.inferred || suggestion.refused) return false;
     const reaction = readReaction(offer.place, offer.answer.text, place);
@@ -115,9 +120,13 @@ export class History {
       return true;
     }
     if (reaction.kind === "completed") {
-      const instant = nowMs - suggestion.sentMs < noticeMs || (prefetching && reaction.exactly);
-      if (instant && suggestion.explicit !== "accepted") this.#provisional = { offer, place };
+      const instant =
+        nowMs - suggestion.sentMs < noticeMs || prefetch === "marked" || (prefetch && reaction.exactly);
+      if (instant && suggestion.explicit !== "accepted") this.#provisional = { offer, place, taken: true };
       else this.#tally.infer(suggestion, "accepted");
+    } else if (prefetch === "marked" && reaction.kind === "departed") {
+      // llama.vim puts the suggestion at the end of the line even when the cursor is before some closers.
+      this.#provisional = { offer, place, taken: false };
     } else if (reaction.kind === "departed" && suggestion.seenBy(nowMs)) {
       this.#tally.infer(suggestion, reaction.outcome);
       this.#rejection.raise(statementOf(reaction.agreed), suggestion);

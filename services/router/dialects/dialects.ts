@@ -1,0 +1,24 @@
+import type { Router } from "#proto/router";
+import type { App } from "../http/app.ts";
+import { acceptMislabelledJson } from "../http/json-body.ts";
+import { addCompletionsRoute } from "./completions.ts";
+import { addLlamaDialect } from "./llama.ts";
+import { addMistralDialect } from "./mistral.ts";
+import { addOllamaDialect } from "./ollama.ts";
+import { addOpenAiModels } from "./openai.ts";
+import { addTabbyDialect } from "./tabby.ts";
+import { addTandemDialect } from "./tandem.ts";
+
+/** Tandem's own API is strict. The others take whatever the servers that they stand in for would take. */
+export async function addDialects(app: App, router: Router, version: string): Promise<void> {
+  addTandemDialect(app, router);
+  await app.register(async (foreign: App) => {
+    acceptMislabelledJson(foreign);
+    addCompletionsRoute(foreign, router);
+    addTabbyDialect(foreign, router, version);
+    addOpenAiModels(foreign);
+    addMistralDialect(foreign, router);
+    addLlamaDialect(foreign, router);
+    addOllamaDialect(foreign, router);
+  });
+}

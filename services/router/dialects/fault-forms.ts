@@ -1,0 +1,32 @@
+import type { FaultForm } from "../http/faults.ts";
+
+const types: Record<number, string> = {
+  401: "authentication_error",
+  403: "permission_error",
+  429: "rate_limit_error",
+  503: "unavailable_error",
+};
+
+const typeOf = (status: number): string =>
+  types[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
+
+/** It holds Tandem's own form, so it serves Tabby too, whose path it shares. */
+export const openAiFault: FaultForm = ({ status, code, message }, reply) => {
+  // OpenAI's SDKs would otherwise wait and send the same keystroke again, which is stale by then.
+  reply.header("x-should-retry", "false");
+  return { error: { message, type: typeOf(status), param: null, code } };
+};
+
+export const mistralFault: FaultForm = ({ status, code, message }) => ({
+  object: "error",
+  message,
+  type: typeOf(status),
+  param: null,
+  code,
+});
+
+export const llamaFault: FaultForm = ({ status, message }) => ({
+  error: { code: status, message, type: typeOf(status) },
+});
+
+export const ollamaFault: FaultForm = ({ message }) => ({ error: message });
