@@ -36,6 +36,8 @@ const bounds = { weight: 64 * 1024 * 1024, entriesPerOwner: 64, idleMs: 60 * 60_
 const overhead = 4096;
 const unnamed = { mark: "?", mostTried: 8 };
 
+const isBlank = ({ prefix, suffix }: Place): boolean => prefix === "" && suffix === "";
+
 export class Documents {
   readonly #clock: Clock;
   readonly #store = new FairStore<Document>(bounds, (document) => document.context.stopRefreshing());
@@ -45,10 +47,13 @@ export class Documents {
   }
 
   /** Changes nothing, so that a request which is then refused leaves no trace. */
-  locate({ caller, repository, path }: DocumentName, place: Place): Address {
+  locate(name: DocumentName & { warmUp?: boolean | undefined }, place: Place): Address {
+    const { caller, repository, path, warmUp } = name;
+    // A plugin may send a warm-up with snippets alone. It is for the text that it last asked about.
+    const anyPlace = warmUp && isBlank(place);
     const key = path
       ? JSON.stringify([repository ?? "", path])
-      : (this.#findUnnamed(caller, place) ?? unnamed.mark + randomUUID());
+      : (this.#findUnnamed(caller, anyPlace ? undefined : place) ?? unnamed.mark + randomUUID());
     return { caller, key, seat: ownerOf(caller) + key };
   }
 
@@ -62,8 +67,9 @@ export class Documents {
     };
     // What was written in another file may matter here.
     if (this.#store.list(caller)[0]?.[0] !== key) document.context.release();
-    const prefix = document.window.restore(place.prefix);
-    const weight = overhead + prefix.length + place.suffix.length;
+    const prefix = isBlank(place) ? "" : document.window.restore(place.prefix);
+    const held = (isBlank(place) && document.last?.place) || { prefix, suffix: place.suffix };
+    const weight = overhead + held.prefix.length + held.suffix.length;
     this.#store.set(caller, key, { value: document, weight, usedMs: this.#clock.now() });
     return { document, prefix };
   }
@@ -72,12 +78,12 @@ export class Documents {
     this.#store.dropTenant(tenant);
   }
 
-  #findUnnamed(caller: Caller, place: Place): string | undefined {
+  #findUnnamed(caller: Caller, place: Place | undefined): string | undefined {
     return this.#store
       .list(caller)
       .filter(([key]) => key.startsWith(unnamed.mark))
       .slice(0, unnamed.mostTried)
-      .find(([, document]) => continues(document, place))?.[0];
+      .find(([, document]) => (place ? continues(document, place) : document.last))?.[0];
   }
 }
 

@@ -17,9 +17,11 @@ export function meterPool(pool: Pool, tier: Tier, { tenancy, tab, clock }: Accou
 
   async function call(on: Tab, request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult> {
     if (budget?.isSpent() || tenancy.refusal) return refused;
+    // Warm-ups stop with the budget but, as in the ledger, are not charged to it.
+    const charged = on === tab ? budget : undefined;
     const count = (step: 1 | -1): void => {
       on.countCall(tier, step);
-      budget?.charge({ calls: step, tokens: 0 });
+      charged?.charge({ calls: step, tokens: 0 });
     };
     count(1);
     try {
@@ -27,7 +29,7 @@ export function meterPool(pool: Pool, tier: Tier, { tenancy, tab, clock }: Accou
       if (result.kind === "refused") count(-1);
       else {
         on.addWork(tier, result.call);
-        budget?.charge({ calls: 0, tokens: tokensOf(result.call) });
+        charged?.charge({ calls: 0, tokens: tokensOf(result.call) });
       }
       return result;
     } catch (error) {
