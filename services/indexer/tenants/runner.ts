@@ -16,7 +16,7 @@ type Options = RunLimits & { indexesDir: string; resolve: Resolver };
 type Task = Excluded & { job: IndexJob; shelved: Shelved; quota: Quota | undefined; rebuild: boolean };
 
 /** A clone holds what the index leaves out, secrets too, so none outlasts its run. */
-export async function deleteClones(sourceDir: string): Promise<void> {
+async function deleteClones(sourceDir: string): Promise<void> {
   for (const folder of await foldersIn(sourceDir))
     if (basename(folder).startsWith("fetch-")) await deleteFolder(folder);
 }
@@ -31,6 +31,8 @@ export function createRunner({ runMs, stallSeconds, maxFetchBytes, ...machine }:
     signal: AbortSignal,
   ): Promise<void> {
     const { url, branch, credentials } = job;
+    // A server that was killed may have left one.
+    await deleteClones(shelved.dir);
     const origin = await findOrigin(job, machine);
     await mkdir(shelved.dir, { recursive: true, mode: 0o700 });
     const workDir = await mkdtemp(join(shelved.dir, "fetch-"));
