@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { OutcomeCounts } from "../feedback.ts";
-import { Work } from "../usage.ts";
+import { outcomeNames, Work } from "../usage.ts";
+import { PageQuery } from "./paging.ts";
 
 export const usageDimensions = ["day", "tenant", "user", "language"] as const;
 export type UsageDimension = (typeof usageDimensions)[number];
@@ -54,3 +55,33 @@ export type UsageRow = z.infer<typeof UsageRow>;
 
 export const UsageReport = Usage.extend({ rows: z.array(UsageRow) });
 export type UsageReport = z.infer<typeof UsageReport>;
+
+export const LedgerEventQuery = UsageQuery.pick({ from: true, to: true, format: true }).extend({
+  after: PageQuery.shape.after,
+  limit: PageQuery.shape.limit.describe("Events in a page of JSON. CSV has them all."),
+});
+export type LedgerEventQuery = z.infer<typeof LedgerEventQuery>;
+
+export const LedgerEvent = z.object({
+  id: z.string().describe("A completion's is its reply's."),
+  at: z.iso.datetime(),
+  kind: z.enum(["completion", "warm-up"]),
+  tenant: z.string(),
+  tenantDeleted: z.boolean(),
+  user: z.string(),
+  language: z.string(),
+  dialect: z.string().nullable(),
+  source: z.enum(["small", "large", "remainder", "none"]).nullable(),
+  reason: z.string().nullable(),
+  answered: z.boolean(),
+  billable: z.boolean().describe("False for a cancelled request and for a warm-up."),
+  latencyMs: z.number().nullable(),
+  outcome: z.enum(outcomeNames).nullable().describe("On the first reply that carried a suggestion."),
+  small: Work,
+  large: Work,
+});
+export type LedgerEvent = z.infer<typeof LedgerEvent>;
+
+/** The oldest first. */
+export const LedgerEventPage = z.object({ events: z.array(LedgerEvent), next: z.string().optional() });
+export type LedgerEventPage = z.infer<typeof LedgerEventPage>;

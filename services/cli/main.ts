@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { addBackupCommands } from "./commands/backup.ts";
 import { addBenchCommand } from "./commands/bench.ts";
 import { addCompleteCommand } from "./commands/complete.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
@@ -8,6 +9,7 @@ import { addLspCommand } from "./commands/lsp.ts";
 import { addModelsCommand } from "./commands/models.ts";
 import { addReposCommand } from "./commands/repos.ts";
 import { addServeCommand } from "./commands/serve.ts";
+import { addUsageCommand } from "./commands/usage.ts";
 import { manifest } from "./manifest.ts";
 import { describeFailure } from "./terminal/failure.ts";
 import { say } from "./terminal/output.ts";
@@ -26,6 +28,8 @@ addCompleteCommand(program);
 addLspCommand(program);
 addModelsCommand(program);
 addReposCommand(program);
+addUsageCommand(program);
+addBackupCommands(program);
 addDoctorCommand(program);
 addEvalCommand(program);
 addBenchCommand(program);

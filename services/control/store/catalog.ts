@@ -24,3 +24,17 @@ export async function listColumns({ db, engine }: Session, table: string): Promi
           where attrelid = quote_ident(${table})::regclass and attnum > 0 and not attisdropped order by attnum`;
   return (await query.execute(db)).rows.map(({ name }) => name);
 }
+
+/** Columns that order a table's rows and tell each from the rest. */
+export async function listKey({ db, engine }: Session, table: string): Promise<string[]> {
+  const query =
+    engine === "sqlite"
+      ? sql<{ name: string }>`select name from pragma_table_info(${table}) where pk > 0 order by pk`
+      : sql<{ name: string }>`select attname as name from pg_index
+          join pg_attribute on attrelid = indrelid and attnum = any(indkey)
+          where indrelid = quote_ident(${table})::regclass and indisprimary
+          order by array_position(indkey::smallint[], attnum)`;
+  const key = (await query.execute(db)).rows.map(({ name }) => name);
+  if (key.length === 0) throw new Error(`The table ${table} has no primary key.`);
+  return key;
+}

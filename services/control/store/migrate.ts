@@ -75,8 +75,9 @@ export async function upgrade(session: Session, from: Schema, toVersion: number)
   return { version, tables };
 }
 
+/** The history goes first, because a backup locks it first. */
 export async function dropSchema({ db }: Session, { tables }: Schema): Promise<Schema> {
-  for (const table of [...tables.toReversed(), history])
+  for (const table of [history, ...tables.toReversed()])
     await db.schema.dropTable(table).ifExists().execute();
   return { version: 0, tables: [] };
 }
