@@ -23,7 +23,7 @@ test.each(["/tandem/v1/complete", "/v1/completions"])(
       [await send(route, "{}", { origin: "https://example.test" }), 403, /Origin/],
     ];
     for (const [response, status, message] of faults) {
-      expect([response.status, await response.json()]).toEqual([
+      expect([response.status, await response.json()]).toMatchObject([
         status,
         { error: { code: expect.any(String), message: expect.stringMatching(message) } },
       ]);

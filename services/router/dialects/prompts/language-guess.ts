@@ -28,7 +28,7 @@ const typeAnnotation =
   /^(?:export )?(?:interface \w+|type \w+.* =|import type )|[\w?)]: (?:string|number|boolean|void|unknown|any|Promise<)|\): [A-Z]\w*.* (?:\{|=>)|^(?:const|let) \w+: /;
 
 /**
- * The language of text that came with no path, or undefined. A wrong grammar drops good suggestions, while
+ * The language of text that came with no path, or undefined. A wrong grammar can drop good suggestions, while
  * none only costs some clean-up, so this answers only when the signs are plain.
  */
 export function guessLanguage(prefix: string, suffix: string): string | undefined {

@@ -111,3 +111,8 @@ test.each([
 ])("leaves %s as text", (_, prefix, suffix) => {
   expect(read(prefix, suffix)).toEqual({ prefix, suffix });
 });
+
+test("a long prefix is whole under its heading", () => {
+  const prefix = "a();\n".repeat(100_000);
+  expect(read(`\n// a.js\n${prefix}`)).toEqual({ prefix, suffix: "", path: "a.js" });
+});

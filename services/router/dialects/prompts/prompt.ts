@@ -10,9 +10,14 @@ import {
 import { type Parts, splitAtMarkers } from "./markers.ts";
 import { type Reading, readPath } from "./reading.ts";
 
+/** Far more than a client spends on snippets. Reading megabytes line by line would hold up other requests. */
+const mostHeadingChars = 128 * 1024;
+
 /** What clients put above the developer's text, whether or not they go on to add markers. */
 function readHeading(prefix: string): Reading {
-  return readPlusHeadings(prefix) ?? readContinueComments(prefix) ?? readMinuetComments(prefix) ?? { prefix };
+  const top = prefix.slice(0, mostHeadingChars);
+  const read = readPlusHeadings(top) ?? readContinueComments(top) ?? readMinuetComments(top);
+  return read ? { ...read, prefix: read.prefix + prefix.slice(top.length) } : { prefix };
 }
 
 function readLead({ lead, prefix }: Parts): Reading {
