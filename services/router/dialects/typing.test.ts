@@ -52,7 +52,7 @@ test("on a line of white space the reply brings the indentation, and typing foll
 
 test("a warm-up with no text fills the cache for the last place, and the suggestion stands", async () => {
   const { infill, small, outcomes } = await open();
-  await infill(0, fromLlamaVim("x = ", ""));
+  await infill(0, fromLlamaVim("x = ", "\nend();\n"));
   const input_extra = [{ filename: "b.js", text: "const b = 1;" }];
   const warmUp = { input_prefix: "", input_suffix: "", prompt: "", n_predict: 0, response_fields: [""] };
   expect(await infill(3000, { ...warmUp, input_extra })).toBe("");
@@ -64,7 +64,7 @@ test("a warm-up with no text fills the cache for the last place, and the suggest
     snippets,
     stop: { kind: "count", maxTokens: 0 },
   });
-  expect(await infill(300, fromLlamaVim("x = get", ""))).toBe("Name(id);");
+  expect(await infill(300, fromLlamaVim("x = get", "\nend();\n"))).toBe("Name(id);");
   expect([small.asked.length, await outcomes()]).toEqual([2, {}]);
 });
 
