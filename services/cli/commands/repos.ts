@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Flags } from "../repos/flags.ts";
-import { addSettingFlags } from "../settings/flags.ts";
+import { addSettingFlags, storeSettingNames } from "../settings/flags.ts";
 import { suggest } from "../settings/spelling.ts";
 import { interruptibly } from "../terminal/interruption.ts";
 
@@ -13,14 +13,21 @@ function readCount(text: string): number {
   throw new InvalidArgumentError("It must be a whole number from 1 to 99999.");
 }
 
+function readMinutes(text: string): number {
+  if (/^\d{1,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number of minutes.");
+}
+
 export function addReposCommand(program: Command): void {
   // The flags belong to the parent, so that they may come before or after the action.
   const repos = program
     .command("repos")
     .description("Index repositories for context, and look inside their indexes")
     .option("--json", "Print the result as JSON")
+    .option("--tenant <name>", "Whose repositories (default: default)")
     .configureHelp({ showGlobalOptions: true });
-  addSettingFlags(repos, ["exclude", "dataDir"]);
+  repos.option("--url <url>", "A server to ask, with the admin key (default: open the database directly)");
+  addSettingFlags(repos, ["exclude", "adminKey", "repositoryRoots", "repositoryHosts", ...storeSettingNames]);
   const flags = (own: object = {}): Flags => ({ ...repos.opts(), ...own });
 
   // Commander's default command would take a misspelt action for an argument, and never name it.
@@ -38,19 +45,27 @@ export function addReposCommand(program: Command): void {
     .action(async () => (await reading()).list(flags()));
   repos
     .command("add")
-    .description("Index a folder, and have every server on this data folder serve it")
-    .argument("<dir>", "A working tree, with or without git")
-    .option("--name <name>", "What requests call it (default: the folder's name)")
+    .description("Index a folder or a git URL, and have every server on this data folder serve it")
+    .argument("<dir-or-url>", "A working tree, with or without git, or an https://, http:// or file:// URL")
+    .option("--name <name>", "What requests call it (default: the last part of its path)")
     .option("--commit <ref>", "Index this commit, branch or tag, and not the working tree")
+    .option("--branch <name>", "Of a URL (default: the remote's own)")
+    .option("--token-file <file>", "Holds an access token for the URL; - is standard input")
+    .option("--webhook-secret-file <file>", "Holds the secret of the URL's webhook (default: a random one)")
+    .option(
+      "--every <minutes>",
+      "How often the URL is fetched; 0 is never (default: the server's)",
+      readMinutes,
+    )
     .action((directory: string, own: object) =>
       interruptibly(async (signal) => (await changing()).add(directory, flags(own), signal)),
     );
   repos
     .command("index")
     .alias("update")
-    .description("Bring indexes up to date")
+    .description("Bring folders' indexes up to date, and have the server fetch URLs now")
     .argument("[repositories...]", "Names or folders (default: all)")
-    .option("--rebuild", "Read every file again")
+    .option("--rebuild", "Read every file of a folder again")
     .action((names: string[], own: object) =>
       interruptibly(async (signal) => (await changing()).update(names, flags(own), signal)),
     );

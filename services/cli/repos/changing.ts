@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import type { TenantRepository } from "#proto/admin/repositories";
 import { TandemError } from "#proto/errors";
 import type { Repository } from "#proto/repositories";
 import { type Listing, resolveFolder } from "#services/indexer/catalog";
@@ -6,9 +8,12 @@ import { createWorker } from "#services/indexer/process/worker";
 import { describeRepository, describeSnapshot } from "#services/indexer/status";
 import { readManifest } from "#services/indexer/store/manifest";
 import { print, printJson, say, warn } from "../terminal/output.ts";
-import type { Flags } from "./flags.ts";
+import { type Flags, hasFolders } from "./flags.ts";
 import { clearProgress, showIndexing } from "./progress.ts";
+import { addRemote, listRemote, refreshRemote, removeRemote } from "./remote.ts";
 import { findListing, type Known, noneYet, openKnown, selectListings } from "./selection.ts";
+
+const refuse = (message: string) => new TandemError("invalid-setting", message);
 
 async function index({ catalog, exclude }: Known, listing: Listing, flags: Flags, signal: AbortSignal) {
   const worker = createWorker();
@@ -35,12 +40,19 @@ async function deleteStore({ catalog }: Known, listing: Listing): Promise<void> 
   if (!isShared) await catalog.deleteStore(listing);
 }
 
-export async function add(directory: string, flags: Flags, signal: AbortSignal): Promise<void> {
+export async function add(place: string, flags: Flags, signal: AbortSignal): Promise<void> {
+  if (/^[a-z][\w+.-]+:|^[\w.-]+@[\w.-]+:/i.test(place) && !existsSync(place)) return addRemote(place, flags);
+  if (!hasFolders(flags)) throw refuse("With --tenant or --url, give a git URL: https://… or file://….");
+  if (
+    [flags.branch, flags.tokenFile, flags.webhookSecretFile, flags.every].some((flag) => flag !== undefined)
+  )
+    throw refuse(
+      "--branch, --every and the secrets' files are for a URL. A folder's branch is given by --commit.",
+    );
   const known = openKnown(flags);
-  const [root, ref] = [resolveFolder(directory), flags.commit];
+  const [root, ref] = [resolveFolder(place), flags.commit];
   const same = known.registered.find((other) => other.root === root && other.ref === ref);
   const name = flags.name ?? same?.name ?? basename(root);
-  const refuse = (message: string) => new TandemError("invalid-setting", message);
   if (ref === "") throw refuse("--commit must name a commit, branch or tag.");
   if (!/^[^\p{Cc}]{1,200}$/u.test(name) || name !== name.trim())
     throw refuse(
@@ -52,6 +64,9 @@ export async function add(directory: string, flags: Flags, signal: AbortSignal):
   if (replaced && replaced.root !== root)
     throw refuse(`The name "${name}" is taken by ${replaced.root}. Give another with --name.`);
 
+  if ((await listRemote(flags, false)).some((other) => other.name === name))
+    throw refuse(`The name "${name}" is taken by a git URL. Give another with --name.`);
+
   // Patterns given on this command line stay with the repository. Those of the config file hold while they are in it.
   const listing = { name, root, ref, exclude: flags.exclude ? known.exclude : (replaced?.exclude ?? []) };
   const repository = await index(known, listing, flags, signal);
@@ -61,9 +76,16 @@ export async function add(directory: string, flags: Flags, signal: AbortSignal):
 }
 
 export async function update(names: string[], flags: Flags, signal: AbortSignal): Promise<void> {
+  const remote = (await listRemote(flags, !hasFolders(flags)))
+    .filter(({ url }) => url)
+    .map(({ name }) => name);
+  const folders = hasFolders(flags) ? names.filter((name) => !remote.includes(name)) : [];
   const known = openKnown(flags);
-  const repositories: Repository[] = [];
-  for (const listing of selectListings(known, names)) {
+  const hasNoFolder = !hasFolders(flags) || (names.length > 0 && folders.length === 0);
+  const listings = hasNoFolder ? [] : selectListings(known, folders);
+  const fetched = names.length === 0 ? remote : names.filter((name) => !folders.includes(name));
+  const repositories: (Repository | TenantRepository)[] = await refreshRemote(fetched, flags);
+  for (const listing of listings) {
     try {
       repositories.push(await index(known, listing, flags, signal));
       const current = known.catalog.read().registered.find(({ name }) => name === listing.name);
@@ -81,10 +103,16 @@ export async function update(names: string[], flags: Flags, signal: AbortSignal)
 }
 
 export async function remove(name: string, flags: Flags): Promise<void> {
-  const known = openKnown(flags);
-  const listing = findListing(known, name);
-  known.catalog.unregister(listing.name);
-  await deleteStore(known, listing);
-  if (flags.json) printJson({ removed: listing.name });
-  else print(`Removed ${listing.name}.`);
+  let removed = name;
+  if (!hasFolders(flags) || (await listRemote(flags, false)).some((other) => other.name === name))
+    await removeRemote(name, flags);
+  else {
+    const known = openKnown(flags);
+    const listing = findListing(known, name);
+    known.catalog.unregister(listing.name);
+    await deleteStore(known, listing);
+    removed = listing.name;
+  }
+  if (flags.json) printJson({ removed });
+  else print(`Removed ${removed}.`);
 }

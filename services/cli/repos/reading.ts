@@ -1,36 +1,20 @@
 import { TandemError } from "#proto/errors";
-import type { Listing } from "#services/indexer/catalog";
 import { skipReasons } from "#services/indexer/content/record";
 import { identifiersIn } from "#services/indexer/content/terms";
-import { createIndex, type Served } from "#services/indexer/search/index";
-import { count, describeRepository } from "#services/indexer/status";
-import { listSkipped, openSnapshot } from "#services/indexer/store/snapshot";
-import { formatColumns, print, printJson, warn } from "../terminal/output.ts";
-import type { Flags } from "./flags.ts";
-import { type Known, noneYet, openKnown, printable, selectListings } from "./selection.ts";
+import { createIndex } from "#services/indexer/search/index";
+import { count } from "#services/indexer/status";
+import { listSkipped } from "#services/indexer/store/snapshot";
+import { formatColumns, print, printJson } from "../terminal/output.ts";
+import { type Flags, hasFolders } from "./flags.ts";
+import { openFolder, openSelected } from "./opening.ts";
+import { listRemote, rowOf } from "./remote.ts";
+import { noneYet, openKnown, printable } from "./selection.ts";
 
-function open({ catalog }: Known, listing: Listing): Served {
-  const snapshot = openSnapshot(catalog.storeOf(listing));
-  return {
-    snapshot,
-    repository: describeRepository(listing, snapshot?.manifest, { state: snapshot ? "ready" : "queued" }),
-  };
-}
-
-function openSelected(names: string[], flags: Flags): Served[] {
-  const known = openKnown(flags);
-  if (known.all.length === 0) throw new TandemError("not-found", noneYet);
-  const served = selectListings(known, names).map((listing) => open(known, listing));
-  for (const { repository, snapshot } of served)
-    if (!snapshot)
-      warn(`${repository.name} has no snapshot that can be read. "tandem repos index" makes one.`);
-  return served;
-}
-
-export function list(flags: Flags): void {
-  const known = openKnown(flags);
-  const repositories = known.all.map((listing) => {
-    const { repository, snapshot } = open(known, listing);
+export async function list(flags: Flags): Promise<void> {
+  const remote = await listRemote(flags, !hasFolders(flags));
+  const known = hasFolders(flags) ? openKnown(flags) : undefined;
+  const folders = known?.all.map((listing) => {
+    const { repository, snapshot } = openFolder(known, listing);
     const { ref, exclude } = listing;
     return {
       ...repository,
@@ -40,15 +24,17 @@ export function list(flags: Flags): void {
       registered: known.registered.includes(listing),
     };
   });
-  const rows = repositories.map(({ name, state, files, lines, root = "", ref, commit, registered }) => [
+  const rows = (folders ?? []).map(({ name, state, files, lines, root = "", ref, commit, registered }) => [
     printable(name),
     state,
     files === undefined ? "" : `${count(files, "file")}, ${count(lines ?? 0, "line")}`,
     printable(root) + (ref ? ` at ${ref} (${commit?.slice(0, 10) ?? "not read yet"})` : ""),
     registered ? "" : "served only with --repo",
   ]);
-  if (flags.json) printJson({ repositories });
-  else print(rows.length > 0 ? formatColumns(rows) : noneYet);
+  rows.push(...remote.map(rowOf));
+  if (flags.json) printJson({ repositories: [...(folders ?? []), ...remote] });
+  else if (rows.length > 0) print(formatColumns(rows));
+  else print(known ? noneYet : 'This tenant has no repository yet. "tandem repos add URL" adds one.');
 }
 
 const indented = (text: string): string => text.replace(/[^\n]+/g, (line) => `    ${printable(line)}`);
@@ -57,7 +43,7 @@ export async function search(query: string, flags: Flags): Promise<void> {
   const names = identifiersIn(query);
   if (names.length === 0)
     throw new TandemError("invalid-setting", `The query "${query}" has no identifier to look for.`);
-  const served = openSelected(flags.repository === undefined ? [] : [flags.repository], flags);
+  const served = await openSelected(flags.repository === undefined ? [] : [flags.repository], flags);
   const index = createIndex(() => served);
   const asked = { repositories: served.map(({ repository }) => repository.name), limit: flags.limit ?? 5 };
   const definitions = await index.findDefinitions({ ...asked, names });
@@ -75,8 +61,8 @@ export async function search(query: string, flags: Flags): Promise<void> {
   if (definitions.length + hits.length === 0) print("Nothing matches.");
 }
 
-export function skipped(names: string[], flags: Flags): void {
-  const files = openSelected(names, flags).flatMap(({ repository, snapshot }) =>
+export async function skipped(names: string[], flags: Flags): Promise<void> {
+  const files = (await openSelected(names, flags)).flatMap(({ repository, snapshot }) =>
     (snapshot ? listSkipped(snapshot) : []).map((file) => ({ repository: repository.name, ...file })),
   );
   if (flags.json) printJson({ skipped: files });
