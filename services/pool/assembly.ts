@@ -1,14 +1,16 @@
 import type { ModelFacts, Pool } from "#proto/pool";
 import { measureSpeed } from "./calibration.ts";
-import { Drafter } from "./drafts/drafter.ts";
+import { Documents } from "./documents.ts";
 import { passMs } from "./drafts/pass-costs.ts";
 import type { Engine } from "./engines/engine.ts";
+import { RecentUse } from "./fairness/recent-use.ts";
 import type { PoolOptions } from "./options.ts";
 import { createGenerate } from "./pool.ts";
 import { snippetBudget } from "./prompt/document-prompt.ts";
 import { chooseTemplate } from "./prompt/template.ts";
 import { Tokenizer } from "./prompt/tokenizer.ts";
 import { keptLogitsBytes } from "./scheduling/kept-logits.ts";
+import { Queue } from "./scheduling/queue.ts";
 import { Scheduler } from "./scheduling/scheduler.ts";
 import { Slots } from "./scheduling/slots.ts";
 import { type Cores, ownCores } from "./sharing/cores.ts";
@@ -25,7 +27,7 @@ export type AssemblyOptions = Pick<
   onFault(error: unknown): void;
 };
 
-export type AssembledPool = Pick<Pool, "generate"> & {
+export type AssembledPool = Required<Pick<Pool, "generate" | "forget">> & {
   facts: Pick<
     ModelFacts,
     "family" | "promptTokens" | "snippetTokens" | "slots" | "prefillTokensPerSecond" | "stepMs"
@@ -44,13 +46,22 @@ export async function assemblePool(engine: Engine, options: AssemblyOptions): Pr
   const budget =
     options.promptTokens ??
     promptBudget(prefillTokensPerSecond, engine.slotTokens, options.matchPromptTokens);
+  const queue = new Queue({
+    slots: engine.slots,
+    queueLength: options.queueLength ?? defaultQueueLength,
+    tenantUse: cores.tenantUse ?? new RecentUse(now),
+    now,
+  });
+  const parkingBytes = options.parkingBytes - engine.slots * keptLogitsBytes(tokenizer.pieces.length);
   const scheduler = new Scheduler({
     engine,
     cores,
-    slots: new Slots(engine, options.parkingBytes - engine.slots * keptLogitsBytes(tokenizer.pieces.length)),
-    drafter: new Drafter(tokenizer, passCosts),
-    chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens, background),
-    queueLength: options.queueLength ?? defaultQueueLength,
+    queue,
+    slots: new Slots(engine, parkingBytes, now),
+    rules: {
+      chunkTokens: chunkTokens(prefillTokensPerSecond, engine.passTokens, background),
+      jointCosts: engine.joinsSlots ? passCosts : undefined,
+    },
     now,
     onFault,
   });
@@ -62,8 +73,13 @@ export async function assemblePool(engine: Engine, options: AssemblyOptions): Pr
     slotTokens: engine.slotTokens,
     lateTokens: lateBudget(prefillTokensPerSecond),
   };
+  const documents = new Documents(format, passCosts, now);
   return {
-    generate: createGenerate({ tier, format, scheduler, now }),
+    generate: createGenerate({ tier, format, documents, queue, scheduler, now }),
+    forget({ tenant }) {
+      documents.forget(tenant);
+      return scheduler.forget(tenant);
+    },
     facts: {
       family: template.name,
       promptTokens: budget,

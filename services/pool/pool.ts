@@ -1,93 +1,107 @@
-import { LRUCache } from "lru-cache";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Tier } from "#proto/completion";
-import type { Finish, GenerateRequest, GenerateResult, Pool } from "#proto/pool";
+import type { Finish, Generated, GenerateRequest, Pool } from "#proto/pool";
+import type { Document, Documents } from "./documents.ts";
 import type { Drafting } from "./drafts/drafter.ts";
 import { fromBytes } from "./engines/engine.ts";
+import { type Holder, holderOf } from "./fairness/holder.ts";
 import { Generation } from "./generation/generation.ts";
-import { DocumentPrompt, type PromptFormat } from "./prompt/document-prompt.ts";
-import { Job, type Work } from "./scheduling/job.ts";
+import type { Prompt, PromptFormat } from "./prompt/document-prompt.ts";
+import { type Ending, Job, type Task, type Work } from "./scheduling/job.ts";
+import type { Queue } from "./scheduling/queue.ts";
 import type { Scheduler } from "./scheduling/scheduler.ts";
 
 export type PoolParts = {
   tier: Tier;
   format: PromptFormat;
+  documents: Documents;
+  queue: Queue;
   scheduler: Scheduler;
   now(): number;
 };
 
-type Document = { prompt: DocumentPrompt; answers: string[] };
+type Prepared = Task & { document: Document; prompt: Prompt };
 
-const mostDocuments = 128;
 /** Earlier answers, finished or not, are the best drafts for the next keystroke. */
 const answers = { kept: 4, leadChars: 40 };
+/** A client that asks again as soon as it is refused would take the cores from lighter tenants with refusals alone. */
+const refusalDelayMs = 500;
 
 /** Turns requests into jobs, and finished jobs into results. */
-export function createGenerate({ tier, format, scheduler, now }: PoolParts): Pool["generate"] {
-  const { tokenizer, template, slotTokens } = format;
-  const documents = new LRUCache<string, Document>({
-    max: mostDocuments,
-    memoMethod: () => ({ prompt: new DocumentPrompt(format), answers: [] }),
-  });
-
+export function createGenerate(parts: PoolParts): Pool["generate"] {
+  const { queue, scheduler, now } = parts;
   return async (request, signal) => {
-    if (!scheduler.canAdmit()) return { kind: "refused", reason: "busy" };
-    const key = JSON.stringify([request.caller.tenant, request.caller.user, request.document]);
-    const document = documents.memo(key);
-    const prompt = document.prompt.build(request);
-    const generation = new Generation(prompt, {
-      tokenizer,
-      stop: request.stop,
-      giveUp: request.giveUp,
-      slotTokens,
-    });
+    const holder = holderOf(request.caller, request.document);
+    const arrivalMs = now();
+    let prepared: Prepared | undefined;
 
-    const { finish, work } = await new Promise<{ finish: Finish; work: Work }>((resolve) => {
+    const { ending, work } = await new Promise<{ ending: Ending; work: Work }>((resolve) => {
       const cancel = (): void => job.finish("cancelled");
       const timer = setTimeout(() => job.finish("deadline"), request.deadlineMs);
       const job = new Job(
         {
-          document: key,
-          generation,
-          drafting: draftingFor(request, document),
+          holder,
           warmUp: request.stop.maxTokens === 0,
-          onFinish(finish, work) {
+          prepare: () => (prepared = prepare(parts, request, holder)),
+          onFinish(ending, work) {
             clearTimeout(timer);
             signal.removeEventListener("abort", cancel);
-            remember(document, request.prefix, generation.text);
-            resolve({ finish, work });
+            if (prepared) remember(prepared.document, request.prefix, prepared.generation.text);
+            resolve({ ending, work });
           },
         },
         now,
       );
       signal.addEventListener("abort", cancel);
       if (signal.aborted) cancel();
-      // An empty file gives a model with no markers and no start token nothing to continue.
-      else if (prompt.tokens.length === 0) job.finish("end");
       else scheduler.admit(job);
     });
 
-    const { text, scores } = generation;
-    const result: GenerateResult = {
-      kind: "generated",
-      text,
-      finish,
-      scores,
-      sawSuffix: template.order !== "prefix-only",
-      call: { tier, promptTokens: prompt.tokens.length, outputTokens: generation.outputTokens, ...work },
-    };
-    if (request.lateSnippets) result.lateSnippetsUsed = prompt.lateSnippetsUsed;
-    if (request.explain) {
-      const { tokens, tail } = prompt;
-      result.explanation = {
-        tier,
-        text: tokenizer.describe(tokens),
-        tokens,
-        healed: fromBytes(tail),
-        output: text,
-      };
+    if (ending !== "shed") return report(parts, request, { prepared, finish: ending, work });
+    if (queue.standings().expectsLighterThan(holder.tenant)) {
+      const leftMs = Math.max(0, arrivalMs + request.deadlineMs - now());
+      await sleep(Math.min(refusalDelayMs, leftMs), undefined, { signal }).catch(() => {});
     }
-    return result;
+    return { kind: "refused", reason: "busy" };
   };
+}
+
+function prepare({ format, documents }: PoolParts, request: GenerateRequest, holder: Holder): Prepared {
+  const { tokenizer, slotTokens } = format;
+  const document = documents.open(holder);
+  const prompt = document.prompt.build(request);
+  const generation = new Generation(prompt, {
+    tokenizer,
+    stop: request.stop,
+    giveUp: request.giveUp,
+    slotTokens,
+  });
+  const drafter = documents.drafterOf(holder.tenant);
+  return { document, prompt, generation, drafter, drafting: draftingFor(request, document) };
+}
+
+/** A request that ended before it had a slot has no prompt. */
+function report(
+  { tier, format }: PoolParts,
+  request: GenerateRequest,
+  { prepared, finish, work }: { prepared: Prepared | undefined; finish: Finish; work: Work },
+): Generated {
+  const { text = "", scores = [], outputTokens = 0 } = prepared?.generation ?? {};
+  const { tokens = [], tail = "", lateSnippetsUsed = 0 } = prepared?.prompt ?? {};
+  const result: Generated = {
+    kind: "generated",
+    text,
+    finish,
+    scores,
+    sawSuffix: format.template.order !== "prefix-only",
+    call: { tier, promptTokens: tokens.length, outputTokens, ...work },
+  };
+  if (request.lateSnippets) result.lateSnippetsUsed = lateSnippetsUsed;
+  if (request.explain) {
+    const described = format.tokenizer.describe(tokens);
+    result.explanation = { tier, text: described, tokens, healed: fromBytes(tail), output: text };
+  }
+  return result;
 }
 
 /** A late snippet that the prompt had no room for is still worth looking in. */

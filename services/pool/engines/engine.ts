@@ -32,8 +32,13 @@ export interface Engine {
   readonly slotTokens: number;
   readonly passTokens: number;
   readonly passOutputs: number;
-  /** One row of logits for each output, in the order of the parts; valid until the next pass. */
-  run(parts: readonly PassPart[]): Promise<Float32Array[]>;
+  /** Whether any slots compute together, at the cost of as many tokens in one slot. */
+  readonly joinsSlots: boolean;
+  /**
+   * One row of logits for each output, in the order of the parts; valid until the next pass. Nothing when
+   * `signal` has cut the pass short, which leaves the slots as they were before it.
+   */
+  run(parts: readonly PassPart[], signal?: AbortSignal): Promise<Float32Array[] | undefined>;
   /** Forgets all but the slot's first `length` tokens. */
   truncate(slot: number, length: number): void;
   stateBytes(slot: number): number;

@@ -47,6 +47,7 @@ export function startInBackground(
     settled,
     generate: async (request, cancelled) => pool?.generate(request, cancelled) ?? unavailable,
     status: async () => pool?.status() ?? status,
+    forget: async (request) => pool?.forget(request),
     async close() {
       closing.abort();
       await trying;

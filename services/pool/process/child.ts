@@ -1,16 +1,17 @@
 // The entry point of a model's process. A native assertion kills this process, and not the server.
 import { TandemError } from "#proto/errors";
-import type { GenerateRequest, Pool } from "#proto/pool";
-import { assemblePool } from "../assembly.ts";
+import type { GenerateRequest } from "#proto/pool";
+import { type AssembledPool, assemblePool } from "../assembly.ts";
 import { openLlama } from "../engines/llama/open.ts";
 import { systemCpuClock, withShare } from "../machine/cpu-clock.ts";
 import type { PoolOptions } from "../options.ts";
 import { Seat } from "../sharing/seat.ts";
+import { describeFault } from "./fault-report.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
 const running = new Map<number, AbortController>();
 let seat: Seat | undefined;
-let generate: Pool["generate"] | undefined;
+let pool: AssembledPool | undefined;
 
 /** An orderly exit would wait for a pass under way, and there is nothing to save. */
 const end = (): void => void process.kill(process.pid, "SIGKILL");
@@ -19,7 +20,7 @@ const send = (message: FromChild, then?: () => void): void => void process.send?
 
 function fail(error: unknown): void {
   const code = error instanceof TandemError ? error.code : "internal";
-  send({ kind: "failed", code, message: error instanceof Error ? error.message : String(error) }, end);
+  send({ kind: "failed", code, message: describeFault(error, pool !== undefined) }, end);
 }
 
 async function start(options: PoolOptions, arbitrated: boolean): Promise<void> {
@@ -27,31 +28,37 @@ async function start(options: PoolOptions, arbitrated: boolean): Promise<void> {
   const { engine, parkingBytes, facts, crowded } = openLlama(options, clock, () => send({ kind: "on-gpu" }));
   if (arbitrated && crowded)
     seat = new Seat(options.tier, (message) => send({ kind: "sharing", message }), clock);
-  const pool = await assemblePool(engine, {
+  pool = await assemblePool(engine, {
     ...options,
     parkingBytes,
     cores: seat,
     now: () => performance.now(),
     onFault: fail,
   });
-  generate = pool.generate;
   send({ kind: "ready", facts: { ...facts, ...pool.facts } });
 }
 
 async function answer(id: number, request: GenerateRequest): Promise<void> {
-  if (!generate) throw new Error("a request came before the model was ready");
+  if (!pool) throw new Error("a request came before the model was ready");
   const controller = new AbortController();
   running.set(id, controller);
-  send({ kind: "result", id, result: await generate(request, controller.signal) });
+  send({ kind: "result", id, result: await pool.generate(request, controller.signal) });
   running.delete(id);
+}
+
+async function forget(id: number, tenant: string): Promise<void> {
+  await pool?.forget({ tenant });
+  send({ kind: "forgotten", id });
 }
 
 process.on("message", (message: ToChild) => {
   if (message.kind === "start") start(message.options, message.arbitrated).catch(fail);
   else if (message.kind === "generate") answer(message.id, message.request).catch(fail);
+  else if (message.kind === "forget") forget(message.id, message.tenant).catch(fail);
   else if (message.kind === "sharing") seat?.receive(message.message);
   else running.get(message.id)?.abort();
 });
 process.on("disconnect", end);
+process.on("uncaughtException", fail);
 // A terminal sends Ctrl-C to the whole group. The server decides when this process ends.
 process.on("SIGINT", () => {});

@@ -7,6 +7,7 @@ export type ToChild =
   | { kind: "start"; options: PoolOptions; arbitrated: boolean }
   | { kind: "sharing"; message: ToSeat }
   | { kind: "generate"; id: number; request: GenerateRequest }
+  | { kind: "forget"; id: number; tenant: string }
   | { kind: "cancel"; id: number };
 
 export type FromChild =
@@ -14,4 +15,5 @@ export type FromChild =
   | { kind: "sharing"; message: ToArbiter }
   | { kind: "ready"; facts: ModelFacts }
   | { kind: "failed"; code: ErrorCode; message: string }
+  | { kind: "forgotten"; id: number }
   | { kind: "result"; id: number; result: GenerateResult };

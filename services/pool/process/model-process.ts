@@ -4,6 +4,7 @@ import type { GenerateRequest, GenerateResult, ModelFacts } from "#proto/pool";
 import { builtFile } from "../built-file.ts";
 import type { PoolOptions } from "../options.ts";
 import type { Arbiter } from "../sharing/arbiter.ts";
+import { explainFrom } from "./fault-report.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
 export const unavailable: GenerateResult = { kind: "refused", reason: "unavailable" };
@@ -17,12 +18,6 @@ const logTailChars = 4000;
  */
 const execArgv = ["--max-semi-space-size=4", "--always-sparkplug", "--no-lazy-feedback-allocation"];
 
-/** libllama reports why it failed only in its log. */
-function explainFrom(log: string): string {
-  const line = log.split("\n").find((text) => /error|GGML_ASSERT|failed to/i.test(text));
-  return line ? ` It said: ${line.trim().slice(0, 300)}` : "";
-}
-
 /** One life of a model's process. */
 export class ModelProcess {
   readonly ready: Promise<ModelFacts>;
@@ -31,8 +26,10 @@ export class ModelProcess {
   onGpu = false;
   readonly #child: ChildProcess;
   readonly #pending = new Map<number, (result: GenerateResult) => void>();
+  readonly #forgetting = new Map<number, () => void>();
   #lastId = 0;
   #log = "";
+  #served = false;
   #fault: TandemError | undefined;
 
   constructor(options: PoolOptions, arbiter: Arbiter | undefined) {
@@ -53,11 +50,12 @@ export class ModelProcess {
       const end = (how: string): void => {
         membership?.leave();
         for (const settle of this.#pending.values()) settle(unavailable);
+        for (const settle of this.#forgetting.values()) settle();
         const { code, message } = this.#fault ?? {
           code: "engine-unavailable",
           message: `The model's process ${how}.`,
         };
-        resolve(new TandemError(code, message + explainFrom(this.#log)));
+        resolve(new TandemError(code, message + explainFrom(this.#log, this.#served)));
       };
       this.#child.on("error", (error) => end(`failed: ${error.message}`));
       this.#child.on("close", (code, signal) =>
@@ -68,6 +66,7 @@ export class ModelProcess {
       this.ended.then(reject);
       this.#child.on("message", (message: FromChild) => {
         if (message.kind === "result") this.#pending.get(message.id)?.(message.result);
+        else if (message.kind === "forgotten") this.#forgetting.get(message.id)?.();
         else if (message.kind === "sharing") membership?.receive(message.message);
         else if (message.kind === "failed") this.#fault = new TandemError(message.code, message.message);
         else if (message.kind === "on-gpu") this.onGpu = true;
@@ -83,6 +82,9 @@ export class ModelProcess {
 
   generate(request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult> {
     const id = ++this.#lastId;
+    // What libllama said while it loaded explains no later failure.
+    if (!this.#served) this.#log = "";
+    this.#served = true;
     return new Promise((resolve) => {
       const cancel = (): void => this.#send({ kind: "cancel", id });
       let timer = setTimeout(() => {
@@ -98,6 +100,20 @@ export class ModelProcess {
       this.#send({ kind: "generate", id, request });
       signal.addEventListener("abort", cancel);
       if (signal.aborted) cancel();
+    });
+  }
+
+  /** A process that cannot forget in time is ended, which forgets everything. */
+  forget(tenant: string): Promise<void> {
+    const id = ++this.#lastId;
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.#giveUp(), graceMs.life);
+      this.#forgetting.set(id, () => {
+        this.#forgetting.delete(id);
+        clearTimeout(timer);
+        resolve();
+      });
+      this.#send({ kind: "forget", id, tenant });
     });
   }
 

@@ -4,7 +4,7 @@ import type { PoolOptions } from "../options.ts";
 import type { Arbiter } from "../sharing/arbiter.ts";
 import { ModelProcess, unavailable } from "./model-process.ts";
 
-export type SupervisedPool = Pool & { close(): Promise<void> };
+export type SupervisedPool = Required<Pool> & { close(): Promise<void> };
 
 /** The wait before each further try at a process that cannot start. */
 const backoffMs = { first: 250, longest: 5000 };
@@ -72,6 +72,8 @@ export async function startPool(
     generate: async (request, signal) =>
       status.state === "ready" ? current.generate(request, signal) : unavailable,
     status: async () => status,
+    // A process that is not ready has had no request.
+    forget: async ({ tenant }) => (status.state === "ready" ? current.forget(tenant) : undefined),
     async close() {
       closing.abort();
       status = { state: "off" };

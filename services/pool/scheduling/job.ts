@@ -1,23 +1,34 @@
 import type { Call } from "#proto/completion";
 import type { Finish } from "#proto/pool";
-import type { Drafting } from "../drafts/drafter.ts";
+import type { Drafter, Drafting } from "../drafts/drafter.ts";
+import type { Holder } from "../fairness/holder.ts";
 import type { Generation } from "../generation/generation.ts";
 
 export type Work = Omit<Call, "tier" | "promptTokens" | "outputTokens">;
 
+/** `shed`: refused, to keep the queue within its bound. */
+export type Ending = Finish | "shed";
+
+export type Task = { generation: Generation; drafting: Drafting; drafter: Drafter };
+
 export type JobSpec = {
-  document: string;
-  generation: Generation;
-  drafting: Drafting;
-  /** Fills the cache and generates nothing. It yields to every other job. */
+  holder: Holder;
+  /** Fills the cache and generates nothing. */
   warmUp: boolean;
+  /** Called when the job first has a slot, so that a request which only waits is never tokenized. */
+  prepare(): Task;
   /** Called once, at once, even in the middle of a pass. */
-  onFinish(finish: Finish, work: Work): void;
+  onFinish(ending: Ending, work: Work): void;
 };
 
 /** One request's way through the scheduler, and the account of the work done for it. */
 export class Job {
-  readonly spec: JobSpec;
+  readonly holder: Holder;
+  readonly tenant: string;
+  readonly warmUp: boolean;
+  /** Orders the jobs of tenants that stand level. */
+  dueMs = 0;
+  lostLastPass = false;
   readonly work: Work = {
     cachedTokens: 0,
     draftTokens: 0,
@@ -27,13 +38,27 @@ export class Job {
     decodeMs: 0,
     afterFirstTokenMs: 0,
   };
+  readonly #spec: JobSpec;
   readonly #now: () => number;
+  #task: Task | undefined;
   #firstTokenAtMs: number | undefined;
   #finished = false;
 
   constructor(spec: JobSpec, now: () => number) {
-    this.spec = spec;
+    this.holder = spec.holder;
+    this.tenant = spec.holder.tenant;
+    this.warmUp = spec.warmUp;
+    this.#spec = spec;
     this.#now = now;
+  }
+
+  get started(): boolean {
+    return this.#task !== undefined;
+  }
+
+  get task(): Task {
+    this.#task ??= this.#spec.prepare();
+    return this.#task;
   }
 
   get finished(): boolean {
@@ -42,7 +67,7 @@ export class Job {
 
   /** Reads a pass's rows of logits for as long as the model agrees with the draft. Returns its tokens. */
   verify(draft: readonly number[], rows: readonly Float32Array[]): number[] {
-    const { generation } = this.spec;
+    const { generation } = this.task;
     const chosen: number[] = [];
     for (const [i, logits] of rows.entries()) {
       const token = generation.advance(logits);
@@ -56,10 +81,10 @@ export class Job {
     return chosen;
   }
 
-  finish(finish: Finish): void {
+  finish(ending: Ending): void {
     if (this.#finished) return;
     this.#finished = true;
     const afterFirstTokenMs = this.#firstTokenAtMs === undefined ? 0 : this.#now() - this.#firstTokenAtMs;
-    this.spec.onFinish(finish, { ...this.work, afterFirstTokenMs });
+    this.#spec.onFinish(ending, { ...this.work, afterFirstTokenMs });
   }
 }

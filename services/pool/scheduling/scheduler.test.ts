@@ -69,7 +69,9 @@ test("a pass that hangs is a fault", async () => {
   ask({ prefix: "a" });
   vi.advanceTimersByTime(longestPassMs);
   vi.useRealTimers();
-  expect(onFault).toHaveBeenCalledWith(new Error("The engine has stopped computing."));
+  expect(onFault).toHaveBeenCalledWith(
+    expect.objectContaining({ message: "The engine has stopped computing." }),
+  );
 });
 
 test("the token that ends an answer is scored, but is no output", async () => {

@@ -1,18 +1,19 @@
-import type { Drafter } from "../drafts/drafter.ts";
+import { TandemError } from "#proto/errors";
 import type { Engine } from "../engines/engine.ts";
+import { type PassRules, planFairPass } from "../fairness/fair-pass.ts";
 import type { Cores } from "../sharing/cores.ts";
 import type { Job } from "./job.ts";
-import { planPass } from "./pass-plan.ts";
+import { Placement } from "./placement.ts";
+import type { Queue } from "./queue.ts";
 import type { Slots } from "./slots.ts";
-import { prepareTurns, type Running, resume, settleTurn } from "./turn.ts";
+import { accountTurn, prepareTurns, type Running, settleTurn } from "./turn.ts";
 
 export type SchedulerParts = {
   engine: Engine;
   cores: Cores;
+  queue: Queue;
   slots: Slots;
-  drafter: Drafter;
-  chunkTokens: number;
-  queueLength: number;
+  rules: PassRules;
   now(): number;
   /** The engine's state is unknown after a failed pass, so nothing more is run on it. */
   onFault(error: unknown): void;
@@ -24,89 +25,86 @@ export const longestPassMs = 30_000;
 /** Continuous batching: jobs join and leave between passes, and only then is the engine's cache touched. */
 export class Scheduler {
   readonly #parts: SchedulerParts;
-  #waiting: Job[] = [];
-  #running: Running[] = [];
+  readonly #placement: Placement;
+  #pass: { jobs: Job[]; abort: AbortController; afterwards: (() => void)[] } | undefined;
   #looping = false;
 
   constructor(parts: SchedulerParts) {
     this.#parts = parts;
-  }
-
-  canAdmit(): boolean {
-    const jobs = [...this.#waiting, ...this.#running.map(({ job }) => job)];
-    const live = jobs.filter((job) => !job.finished && !job.spec.warmUp);
-    return live.length < this.#parts.engine.slots + this.#parts.queueLength;
+    this.#placement = new Placement({ ...parts, ridesAlong: parts.rules.jointCosts !== undefined });
+    parts.cores.whenOutranked?.(() => this.#interrupt());
   }
 
   admit(job: Job): void {
-    this.#waiting = [...this.#waiting.filter((other) => !other.finished), job];
-    if (!this.#looping) this.#loop().catch(this.#parts.onFault);
-    else if (!job.spec.warmUp) this.#parts.cores.hurry();
+    const { queue, cores, onFault } = this.#parts;
+    queue.add(job);
+    if (job.finished) return;
+    if (!this.#looping) return void this.#loop().catch(onFault);
+    const standings = queue.standings();
+    if (queue.ordered(standings)[0] === job) cores.hurry(job.warmUp, job.tenant);
+    const outranked = (other: Job): boolean => other.tenant !== job.tenant && standings.outranks(job, other);
+    if (this.#pass?.jobs.every(outranked)) this.#interrupt();
+  }
+
+  /** Resolves once the tenant has no job, and nothing in a slot or parked. */
+  async forget(tenant: string): Promise<void> {
+    const { queue, slots } = this.#parts;
+    for (const job of queue.jobs) if (job.tenant === tenant) job.finish("cancelled");
+    const pass = this.#pass;
+    if (!pass) return slots.forget(tenant);
+    await new Promise((resolve) => pass.afterwards.push(() => resolve(slots.forget(tenant))));
+  }
+
+  /** No job loses two passes in a row, so each gets on however often others come. */
+  #interrupt(): void {
+    if (this.#pass?.jobs.every((job) => !job.lostLastPass)) this.#pass.abort.abort();
   }
 
   async #loop(): Promise<void> {
     const { cores } = this.#parts;
     this.#looping = true;
-    for (this.#turnOver(); this.#running.length > 0; this.#turnOver()) {
-      const wait = cores.take(this.#running.every(({ job }) => job.spec.warmUp));
+    for (;;) {
+      let running = this.#placement.turnOver();
+      if (!running[0]) break;
+      const wait = cores.take(running[0].job.warmUp, running[0].job.tenant);
       if (wait) {
         await wait;
-        this.#turnOver();
+        running = this.#placement.turnOver();
       }
-      if (this.#running.length > 0) await this.#pass();
+      if (running.length > 0) await this.#compute(running);
     }
     cores.rest();
     this.#looping = false;
   }
 
-  /** A finished job leaves its tokens in the slot, so the next request keeps a cancelled one's prefill. */
-  #turnOver(): void {
-    const { slots } = this.#parts;
-    do {
-      for (const { job, slot } of this.#running) if (job.finished) slots.release(slot);
-      this.#running = this.#running.filter(({ job }) => !job.finished);
-      this.#waiting = this.#waiting.filter((job) => !job.finished && !this.#start(job));
-      if (this.#waiting.some((job) => !job.spec.warmUp)) {
-        this.#running.find(({ job }) => job.spec.warmUp)?.job.finish("cancelled");
-      }
-    } while (this.#running.some(({ job }) => job.finished));
-  }
-
-  #start(job: Job): boolean {
-    const { slots, now } = this.#parts;
+  async #compute(running: Running[]): Promise<void> {
+    const { engine, queue, rules, now, onFault } = this.#parts;
     const startMs = now();
-    const slot = slots.take(job.spec.document);
-    if (!slot) return false;
-    this.#running.push({ job, slot });
-    resume({ job, slot });
-    job.work.prefillMs += now() - startMs;
-    return true;
-  }
-
-  async #pass(): Promise<void> {
-    const { engine, drafter, chunkTokens, now, onFault } = this.#parts;
-    const startMs = now();
-    const awaited = this.#running.filter(({ job }) => !job.spec.warmUp);
-    const demands = (awaited.length > 0 ? awaited : this.#running.slice(0, 1)).map((running) => ({
-      job: running,
-      pending: running.job.spec.generation.tokens.length - running.slot.tokens.length,
+    const demands = running.map((each) => ({
+      job: each,
+      claim: each.job,
+      pending: each.job.task.generation.tokens.length - each.slot.tokens.length,
     }));
-    const turns = prepareTurns(planPass(demands, chunkTokens), engine, drafter);
+    const turns = prepareTurns(planFairPass(demands, queue.standings(), rules), engine);
+    const parts = turns.map(({ part }) => part);
+    const abort = new AbortController();
+    const afterwards: (() => void)[] = [];
+    this.#pass = { jobs: turns.map(({ job }) => job), abort, afterwards };
     const hung = setTimeout(
-      () => onFault(new Error("The engine has stopped computing.")),
+      () => onFault(new TandemError("engine-unavailable", "The engine has stopped computing.")),
       longestPassMs,
     ).unref();
-    const rows = await engine.run(turns.map(({ part }) => part)).finally(() => clearTimeout(hung));
-    for (const turn of turns) settleTurn(turn, rows.splice(0, turn.part.outputs), drafter);
+    const rows = await engine.run(parts, abort.signal).finally(() => clearTimeout(hung));
+    this.#pass = undefined;
+    if (rows) for (const turn of turns) settleTurn(turn, rows.splice(0, turn.part.outputs));
 
     const passMs = now() - startMs;
-    for (const { job, slot, prefillShare } of turns) {
-      const { generation, warmUp } = job.spec;
-      job.work.prefillMs += prefillShare * passMs;
-      job.work.decodeMs += (1 - prefillShare) * passMs;
-      if (prefillShare < 1) job.work.decodePasses++;
-      if (generation.finish) job.finish(generation.finish);
-      else if (warmUp && slot.tokens.length === generation.tokens.length) job.finish("length");
+    const passTokens = parts.reduce((sum, { tokens }) => sum + tokens.length, 0);
+    for (const turn of turns) {
+      queue.charge(turn.job, (passMs * turn.part.tokens.length) / passTokens);
+      turn.job.lostLastPass = !rows;
+      if (rows) accountTurn(turn, passMs);
     }
+    for (const act of afterwards) act();
   }
 }

@@ -1,10 +1,14 @@
-import type { Engine, SavedState } from "../engines/engine.ts";
+import type { Engine } from "../engines/engine.ts";
+import { type Holder, highest } from "../fairness/holder.ts";
+import { activeMs } from "../fairness/recent-use.ts";
 import { KeptLogits } from "./kept-logits.ts";
+import { Parking } from "./parking.ts";
 
 export class Slot {
   readonly id: number;
   readonly logits = new KeptLogits();
-  document: string | undefined;
+  holder: Holder | undefined;
+  usedAtMs = Number.NEGATIVE_INFINITY;
   /** Exactly those whose keys and values the engine holds for the slot. */
   tokens: number[] = [];
   readonly #engine: Engine;
@@ -22,65 +26,76 @@ export class Slot {
   }
 }
 
-type Parked = { state: SavedState; tokens: number[] };
-
-/** Gives each document a KV cache: the recent ones in the engine's slots, the idle ones parked in bounded memory. */
+/** Gives each document a KV cache: the recent ones in the engine's slots, the idle ones parked. */
 export class Slots {
   readonly #engine: Engine;
-  readonly #parkingBytes: number;
-  /** The least recently used first, here and in `#parked`. */
-  readonly #free: Slot[];
-  readonly #taken = new Set<Slot>();
-  readonly #parked = new Map<string, Parked>();
+  readonly #parking: Parking;
+  readonly #now: () => number;
+  readonly #all: Slot[];
+  /** The least recently used first. */
+  #free: Slot[];
 
-  constructor(engine: Engine, parkingBytes: number) {
+  constructor(engine: Engine, parkingBytes: number, now: () => number) {
     this.#engine = engine;
-    this.#parkingBytes = parkingBytes;
-    this.#free = Array.from({ length: engine.slots }, (_, id) => new Slot(id, engine));
+    this.#parking = new Parking(engine, parkingBytes, now);
+    this.#now = now;
+    this.#all = Array.from({ length: engine.slots }, (_, id) => new Slot(id, engine));
+    this.#free = [...this.#all];
   }
 
-  get #parkedBytes(): number {
-    return [...this.#parked.values()].reduce((sum, { state }) => sum + state.bytes, 0);
-  }
-
-  /** A slot that holds whatever is cached for the document; none while all are taken, or its own is. */
-  take(document: string): Slot | undefined {
-    if ([...this.#taken].some((slot) => slot.document === document)) return undefined;
-    const own = this.#free.findIndex((slot) => slot.document === document);
-    const [slot] = this.#free.splice(Math.max(0, own), 1);
-    if (!slot) return undefined;
-    this.#taken.add(slot);
-    if (own < 0) this.#handOver(slot, document);
+  /** A slot that holds whatever is cached for the document; none while its own is taken, or none is to be had. */
+  take(holder: Holder): Slot | undefined {
+    const slot = this.#all.find((each) => each.holder?.document === holder.document) ?? this.#spare(holder);
+    if (!slot || !this.#free.includes(slot)) return undefined;
+    this.#free = this.#free.filter((other) => other !== slot);
+    if (slot.holder?.document !== holder.document) this.#handOver(slot, holder);
     return slot;
   }
 
+  /** Gives a taken slot to another document, which has no slot. */
+  pass(slot: Slot, holder: Holder): void {
+    slot.usedAtMs = this.#now();
+    if (slot.holder?.document !== holder.document) this.#handOver(slot, holder);
+  }
+
   release(slot: Slot): void {
-    this.#taken.delete(slot);
+    slot.usedAtMs = this.#now();
     this.#free.push(slot);
   }
 
-  #handOver(slot: Slot, document: string): void {
-    const returning = this.#parked.get(document);
-    this.#parked.delete(document);
-    this.#park(slot, this.#parkingBytes - (returning?.state.bytes ?? 0));
+  forget(tenant: string): void {
+    this.#parking.forget(tenant);
+    for (const slot of this.#all) {
+      if (slot.holder?.tenant !== tenant) continue;
+      slot.truncate(0);
+      slot.holder = undefined;
+    }
+  }
+
+  /** A tenant that computes in half the slots leaves other tenants theirs between two keystrokes. */
+  #spare({ tenant }: Holder): Slot | undefined {
+    const nowMs = this.#now();
+    const stale = this.#free.find(({ holder, usedAtMs }) => !holder || nowMs - usedAtMs >= activeMs);
+    if (stale) return stale;
+    const heldBy = (name: string | undefined): Slot[] =>
+      this.#all.filter((slot) => slot.holder?.tenant === name);
+    const own = heldBy(tenant);
+    const computing = own.filter((slot) => !this.#free.includes(slot)).length;
+    const open =
+      2 * computing >= this.#all.length ? this.#free.filter((slot) => own.includes(slot)) : this.#free;
+    return highest(open, ({ holder }) => heldBy(holder?.tenant).length);
+  }
+
+  #handOver(slot: Slot, holder: Holder): void {
+    const returning = this.#parking.collect(holder.document);
+    if (slot.holder && slot.tokens.length > 0) {
+      const cache = { holder: slot.holder, usedAtMs: slot.usedAtMs, tokens: [...slot.tokens] };
+      this.#parking.park(slot.id, cache, returning?.state.bytes ?? 0);
+    }
     slot.truncate(0);
-    slot.document = document;
+    slot.holder = holder;
     if (!returning) return;
     if (this.#engine.restore(slot.id, returning.state)) slot.tokens = returning.tokens;
     returning.state.free();
-  }
-
-  #park(slot: Slot, roomBytes: number): void {
-    if (slot.document === undefined || slot.tokens.length === 0) return;
-    const bytes = this.#engine.stateBytes(slot.id);
-    if (bytes > roomBytes) return;
-    let excess = this.#parkedBytes + bytes - roomBytes;
-    for (const [document, { state }] of this.#parked) {
-      if (excess <= 0) break;
-      excess -= state.bytes;
-      state.free();
-      this.#parked.delete(document);
-    }
-    this.#parked.set(slot.document, { state: this.#engine.save(slot.id), tokens: [...slot.tokens] });
   }
 }

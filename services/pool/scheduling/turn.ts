@@ -1,4 +1,4 @@
-import { type Draft, type Drafter, noDraft } from "../drafts/drafter.ts";
+import { type Draft, noDraft } from "../drafts/drafter.ts";
 import type { Engine, PassPart } from "../engines/engine.ts";
 import { sharedLength } from "../prompt/window.ts";
 import type { Job } from "./job.ts";
@@ -17,13 +17,17 @@ const draftTokens = (draft: Draft): number[] =>
 
 /** Keeps as much of the slot's cache as the job can use, and chooses its first token from kept logits if it can. */
 export function resume({ job, slot }: Running): void {
-  const { generation, warmUp } = job.spec;
+  const { started, warmUp } = job;
+  const { generation } = job.task;
+  // An empty file gives a model with no markers and no start token nothing to continue.
+  if (generation.promptLength === 0) return void job.finish("end");
   const shared = (): number => sharedLength(slot.tokens, generation.tokens);
   const keptRow = (): Float32Array | undefined =>
     shared() === generation.tokens.length ? slot.logits.get(generation.tokens.length) : undefined;
   slot.logits.centreOn(generation.promptLength);
   // Without kept logits, the last token must be computed again to get them.
-  job.work.cachedTokens = keptRow() ? shared() : Math.min(shared(), generation.promptLength - 1);
+  if (!started)
+    job.work.cachedTokens = keptRow() ? shared() : Math.min(shared(), generation.promptLength - 1);
   for (
     let row = keptRow();
     row && !warmUp && !generation.finish && generation.scores.length === 0;
@@ -36,14 +40,15 @@ export function resume({ job, slot }: Running): void {
 }
 
 /** Adds a draft to each share that ends in logits, while the pass has room. */
-export function prepareTurns(shares: Share<Running>[], engine: Engine, drafter: Drafter): Turn[] {
+export function prepareTurns(shares: Share<Running>[], engine: Engine): Turn[] {
   let passTokens = shares.reduce((sum, share) => sum + share.tokens, 0);
   let room = Math.min(engine.passTokens - passTokens, engine.passOutputs - shares.length);
-  return shares.map(({ job: { job, slot }, tokens, last }) => {
-    const { generation, drafting, warmUp } = job.spec;
-    const decodes = last && !warmUp;
+  return shares.map(({ job: { job, slot }, tokens, last, rides }) => {
+    const { generation, drafting, drafter } = job.task;
+    const decodes = last && !job.warmUp;
     const mostTokens = Math.min(mostDraftTokens, room);
-    const draft = decodes ? drafter.propose({ ...drafting, generation, passTokens, mostTokens }) : noDraft;
+    const draft =
+      decodes && !rides ? drafter.propose({ ...drafting, generation, passTokens, mostTokens }) : noDraft;
     passTokens += draft.length;
     room -= draft.length;
     const position = slot.tokens.length;
@@ -60,9 +65,19 @@ export function prepareTurns(shares: Share<Running>[], engine: Engine, drafter: 
 }
 
 /** Records a pass's tokens in the slot, even for a cancelled job, and takes back the refused part of its draft. */
-export function settleTurn({ job, slot, part, draft }: Turn, rows: Float32Array[], drafter: Drafter): void {
+export function settleTurn({ job, slot, part, draft }: Turn, rows: Float32Array[]): void {
   const firstRow = slot.tokens.push(...part.tokens) - rows.length + 1;
   for (const [i, row] of rows.entries()) slot.logits.keep(firstRow + i, row);
-  if (!job.finished) drafter.learn(draft, job.verify(draftTokens(draft), rows));
-  if (draft.length > 0) slot.truncate(sharedLength(slot.tokens, job.spec.generation.tokens));
+  if (!job.finished) job.task.drafter.learn(draft, job.verify(draftTokens(draft), rows));
+  if (draft.length > 0) slot.truncate(sharedLength(slot.tokens, job.task.generation.tokens));
+}
+
+/** Adds a settled pass to the job's work, and finishes a job that needs no more. */
+export function accountTurn({ job, slot, prefillShare }: Turn, passMs: number): void {
+  const { generation } = job.task;
+  job.work.prefillMs += prefillShare * passMs;
+  job.work.decodeMs += (1 - prefillShare) * passMs;
+  if (prefillShare < 1) job.work.decodePasses++;
+  if (generation.finish) job.finish(generation.finish);
+  else if (job.warmUp && slot.tokens.length === generation.tokens.length) job.finish("length");
 }

@@ -1,4 +1,5 @@
-import { type Rank, signOfLifeMs, type ToArbiter, type ToSeat } from "./messages.ts";
+import { RecentUse } from "../fairness/recent-use.ts";
+import { type Bid, signOfLifeMs, type ToArbiter, type ToSeat } from "./messages.ts";
 
 export type Membership = { receive(message: ToArbiter): void; leave(): void };
 
@@ -9,7 +10,8 @@ type Member = { send(message: ToSeat): void; cpuMs: number };
  * them die. When to give way is the holder's decision, so an uncontested pass costs no message.
  */
 export class Arbiter {
-  readonly #waiting = new Map<Member, Rank>();
+  readonly #waiting = new Map<Member, Bid>();
+  #use: RecentUse | undefined;
   #holder: Member | undefined;
   #watchdog: NodeJS.Timeout | undefined;
   #cpuMs = 0;
@@ -30,12 +32,14 @@ export class Arbiter {
     if (message.kind === "end-turn") {
       this.#cpuMs += message.cpuMs - member.cpuMs;
       member.cpuMs = message.cpuMs;
+      this.#use = new RecentUse(() => performance.now());
+      this.#use.merge(message.use);
     }
     if (member === this.#holder) {
       if (message.kind === "end-turn") this.#passOn();
       else if (this.#watchdog) this.#watch();
     } else if (message.kind === "want-turn") {
-      this.#waiting.set(member, message.rank);
+      this.#waiting.set(member, { rank: message.rank, tenant: message.tenant });
       if (this.#holder) this.#ask();
       else this.#passOn();
     }
@@ -43,16 +47,21 @@ export class Arbiter {
 
   #passOn(): void {
     this.#stopWatching();
-    const [next] = [...this.#waiting].sort(([, a], [, b]) => a - b)[0] ?? [];
+    const [next] = [...this.#waiting].sort(([, a], [, b]) => a.rank - b.rank)[0] ?? [];
     this.#holder = next;
     if (!next) return;
     this.#waiting.delete(next);
-    next.send({ kind: "turn-given", othersCpuMs: this.#cpuMs - next.cpuMs });
+    next.send({
+      kind: "turn-given",
+      othersCpuMs: this.#cpuMs - next.cpuMs,
+      use: this.#use?.toRecords() ?? [],
+    });
     if (this.#waiting.size > 0) this.#ask();
   }
 
   #ask(): void {
-    this.#holder?.send({ kind: "turn-wanted", rank: Math.min(...this.#waiting.values()) as Rank });
+    const [bid] = [...this.#waiting.values()].sort((a, b) => a.rank - b.rank);
+    if (bid) this.#holder?.send({ kind: "turn-wanted", ...bid });
     if (!this.#watchdog) this.#watch();
   }
 

@@ -1,9 +1,11 @@
 import type { Tier } from "#proto/completion";
+import { RecentUse } from "../fairness/recent-use.ts";
+import { Standings } from "../fairness/standings.ts";
 import type { CpuClock } from "../machine/cpu-clock.ts";
 import type { Cores } from "./cores.ts";
-import { type Rank, ranks, signOfLifeMs, type ToArbiter, type ToSeat } from "./messages.ts";
+import { type Bid, ranks, signOfLifeMs, type ToArbiter, type ToSeat } from "./messages.ts";
 
-/** A request that has waited this long gets the cores for a slice, whoever else wants them. */
+/** A request that has waited this long gets the cores for a slice, whichever tier wants them. */
 const patienceMs = 600;
 const sliceMs = 200;
 /** A pass is sized to take a fraction of a second. One that takes this long no longer holds the other tier up. */
@@ -13,41 +15,50 @@ const hungPassMs = 5000;
 export class Seat implements Cores {
   /** CPU time that went to the other tier, as of the start of this turn. */
   othersCpuMs = 0;
+  readonly tenantUse: RecentUse;
   readonly #tier: Tier;
   readonly #send: (message: ToArbiter) => void;
   readonly #clock: Pick<CpuClock, "wallMs" | "ownMs">;
   #holding = false;
   #passStartMs: number | undefined;
   #sliceEndMs = 0;
-  #asked: { rank: Rank; sinceMs: number; resolve(): void } | undefined;
-  #rival: { rank: Rank; sinceMs: number } | undefined;
+  #bid: Bid = { rank: ranks.small };
+  #asked: { sinceMs: number; resolve(): void } | undefined;
+  #rival: (Bid & { sinceMs: number }) | undefined;
+  #onOutranked = (): void => {};
   #signs: NodeJS.Timeout | undefined;
 
   constructor(tier: Tier, send: (message: ToArbiter) => void, clock: Pick<CpuClock, "wallMs" | "ownMs">) {
     this.#tier = tier;
     this.#send = send;
     this.#clock = clock;
+    this.tenantUse = new RecentUse(() => clock.wallMs());
   }
 
-  take(warmUp: boolean): Promise<void> | undefined {
-    const rank = ranks[warmUp ? (`${this.#tier}WarmUp` as const) : this.#tier];
+  take(warmUp: boolean, tenant?: string): Promise<void> | undefined {
+    this.#bid = this.#bidFor(warmUp, tenant);
     const nowMs = this.#clock.wallMs();
-    if (this.#holding && !this.#mustGiveWay(rank, nowMs)) {
+    if (this.#holding && !this.#mustGiveWay(nowMs)) {
       this.#passStartMs = nowMs;
       return undefined;
     }
     if (this.#holding) this.#giveWay();
     return new Promise((resolve) => {
-      this.#asked = { rank, sinceMs: nowMs, resolve };
-      this.#send({ kind: "want-turn", rank });
+      this.#asked = { sinceMs: nowMs, resolve };
+      this.#send({ kind: "want-turn", ...this.#bid });
     });
   }
 
-  hurry(): void {
-    const rank = ranks[this.#tier];
-    if (!this.#asked || this.#asked.rank === rank) return;
-    this.#asked = { ...this.#asked, rank, sinceMs: this.#clock.wallMs() };
-    this.#send({ kind: "want-turn", rank });
+  hurry(warmUp: boolean, tenant?: string): void {
+    const bid = this.#bidFor(warmUp, tenant);
+    if (!this.#asked || (bid.rank === this.#bid.rank && tenant === this.#bid.tenant)) return;
+    if (bid.rank !== this.#bid.rank) this.#asked.sinceMs = this.#clock.wallMs();
+    this.#bid = bid;
+    this.#send({ kind: "want-turn", ...bid });
+  }
+
+  whenOutranked(listener: () => void): void {
+    this.#onOutranked = listener;
   }
 
   rest(): void {
@@ -59,14 +70,16 @@ export class Seat implements Cores {
   receive(message: ToSeat): void {
     const nowMs = this.#clock.wallMs();
     if (message.kind === "turn-lost") this.#forgetTurn();
-    else if (message.kind === "turn-wanted") this.#noteRival(message.rank, nowMs);
+    else if (message.kind === "turn-wanted") this.#noteRival(message, nowMs);
     else if (this.#asked) {
-      const { rank, sinceMs, resolve } = this.#asked;
+      const { sinceMs, resolve } = this.#asked;
+      const { rank } = this.#bid;
       this.#asked = undefined;
       this.#holding = true;
       this.#passStartMs = nowMs;
       this.#sliceEndMs = rank <= ranks.large && nowMs - sinceMs >= patienceMs ? nowMs + sliceMs : 0;
       this.othersCpuMs = message.othersCpuMs;
+      this.tenantUse.merge(message.use);
       resolve();
     } else {
       // It answers a `hurry` that crossed an earlier turn. The arbiter takes no request from a holder.
@@ -74,26 +87,43 @@ export class Seat implements Cores {
     }
   }
 
-  #noteRival(rank: Rank, nowMs: number): void {
+  #bidFor(warmUp: boolean, tenant: string | undefined): Bid {
+    return { rank: ranks[warmUp ? (`${this.#tier}WarmUp` as const) : this.#tier], tenant };
+  }
+
+  #noteRival({ rank, tenant }: Bid, nowMs: number): void {
     if (!this.#holding) return;
-    this.#rival = { rank, sinceMs: nowMs };
+    if (tenant !== undefined) this.tenantUse.add(tenant, 0);
+    this.#rival = { rank, tenant, sinceMs: this.#rival?.rank === rank ? this.#rival.sinceMs : nowMs };
     if (this.#passStartMs === undefined) this.#giveWay();
     else {
       this.#signs ??= setInterval(() => {
         if (this.#clock.wallMs() - (this.#passStartMs ?? 0) < hungPassMs) this.#send({ kind: "keep-turn" });
       }, signOfLifeMs.every);
+      if (this.#outranks(this.#rival, this.#bid, nowMs)) this.#onOutranked();
     }
   }
 
-  #mustGiveWay(rank: Rank, nowMs: number): boolean {
+  #mustGiveWay(nowMs: number): boolean {
     const rival = this.#rival;
-    if (!rival || nowMs < this.#sliceEndMs) return false;
-    return rival.rank < rank || (rival.rank <= ranks.large && nowMs - rival.sinceMs >= patienceMs);
+    if (!rival) return false;
+    if (this.#outranks(rival, this.#bid, nowMs)) return true;
+    if (this.#outranks(this.#bid, rival, nowMs) || nowMs < this.#sliceEndMs) return false;
+    return rival.rank < this.#bid.rank || (rival.rank <= ranks.large && nowMs - rival.sinceMs >= patienceMs);
+  }
+
+  /** Between two tenants their standing decides, whatever the tiers. */
+  #outranks(bid: Bid, other: Bid, nowMs: number): boolean {
+    if (bid.tenant === undefined || other.tenant === undefined || bid.tenant === other.tenant) return false;
+    return new Standings(this.tenantUse, nowMs).outranks(
+      { tenant: bid.tenant, warmUp: bid.rank > ranks.large },
+      { tenant: other.tenant, warmUp: other.rank > ranks.large },
+    );
   }
 
   #giveWay(): void {
     this.#forgetTurn();
-    this.#send({ kind: "end-turn", cpuMs: this.#clock.ownMs() });
+    this.#send({ kind: "end-turn", cpuMs: this.#clock.ownMs(), use: this.tenantUse.toRecords() });
   }
 
   #forgetTurn(): void {

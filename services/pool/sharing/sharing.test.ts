@@ -73,7 +73,7 @@ test("a large request goes before a small warm-up, until someone awaits the smal
   large.compute(9);
   await elapse(250);
   expect(record.passes).toBe("slll");
-  small.seat.hurry();
+  small.seat.hurry(false);
   await elapse(100);
   expect(record.passes).toBe("slllsl");
 });
@@ -138,8 +138,8 @@ test("a tier that is hurried on waking, with its turn given and lost meanwhile, 
   seat.take(true);
   other.receive({ kind: "want-turn", rank: 0 });
   await elapse(600);
-  other.receive({ kind: "end-turn", cpuMs: 0 });
-  seat.hurry();
+  other.receive({ kind: "end-turn", cpuMs: 0, use: [] });
+  seat.hurry(false);
   read();
 
   const granted = vi.fn();

@@ -26,30 +26,32 @@ export class ScriptedEngine {
   slotTokens = 1024;
   passTokens = 512;
   passOutputs = 32;
+  joinsSlots = false;
   nowMs = 0;
   passes = [];
   savedBytes = 0;
   duringPass = async () => {};
 
-  constructor({ vocabulary = toyVocabulary(), model, slots = 2, msPerToken = 0.5 } = {}) {
+  constructor({ vocabulary = toyVocabulary(), model, slots = 2, msPerToken = 0.5, ...rest } = {}) {
     Object.assign(this, {
       vocabulary,
       slots,
       msPerToken,
+      ...rest,
       model: model ?? copyingModel(vocabulary.pieces.length),
     });
     this.caches = Array.from({ length: slots }, () => []);
   }
 
-  async run(parts) {
+  async run(parts, signal) {
     const total = (count) => parts.reduce((sum, part) => sum + count(part), 0);
     const tokens = total((part) => part.tokens.length);
     if (tokens > this.passTokens || total((part) => part.outputs) > this.passOutputs)
       throw new Error("pass too large");
     this.passes.push(parts);
-    this.nowMs += 10 + this.msPerToken * tokens;
-    await setImmediate();
+    await this.spend(10 + this.msPerToken * tokens, signal);
     await this.duringPass(parts);
+    if (signal?.aborted) return undefined;
     return parts.flatMap((part) => {
       const cache = this.caches[part.slot];
       if (part.position !== cache.length) throw new Error("positions are not consecutive");
@@ -58,6 +60,11 @@ export class ScriptedEngine {
         this.model(cache.slice(0, cache.length - part.outputs + i + 1)),
       );
     });
+  }
+
+  async spend(ms) {
+    this.nowMs += ms;
+    await setImmediate();
   }
 
   truncate(slot, length) {
@@ -109,5 +116,5 @@ export async function scriptedPool(script = {}, options = {}) {
   });
   engine.passes = [];
   const ask = (fields, signal = new AbortController().signal) => pool.generate(request(fields), signal);
-  return { engine, ask, facts: pool.facts };
+  return { engine, ask, forget: pool.forget, facts: pool.facts };
 }

@@ -29,6 +29,7 @@ export class LlamaEngine implements Engine {
   readonly slotTokens: number;
   readonly passTokens = 512;
   readonly passOutputs: number;
+  readonly joinsSlots: boolean;
   readonly #library: Library;
   readonly #context: Pointer;
   readonly #memory: Pointer;
@@ -43,6 +44,7 @@ export class LlamaEngine implements Engine {
     this.slots = shape.slots;
     this.slotTokens = shape.slotTokens;
     this.passOutputs = Math.max(32, 8 * shape.slots);
+    this.joinsSlots = shape.sharedCache;
     this.#library = library;
     this.#governor = governor;
     this.#gpu = model.device.gpu;
@@ -68,14 +70,17 @@ export class LlamaEngine implements Engine {
     this.#threads = new Threads(library, this.#context, model.cpu);
   }
 
-  async run(parts: readonly PassPart[]): Promise<Float32Array[]> {
+  async run(parts: readonly PassPart[], signal?: AbortSignal): Promise<Float32Array[] | undefined> {
     const rows = this.#batch.fill(parts);
+    signal?.addEventListener("abort", () => this.#abort.set(true));
     let status = await this.#decode();
     while (status === decodeAborted) {
       for (const part of parts) this.truncate(part.slot, part.position);
+      if (signal?.aborted) return undefined;
       status = await this.#decode();
     }
-    if (status !== 0) throw new Error(`llama_decode failed with status ${status}`);
+    if (status !== 0)
+      throw new TandemError("engine-unavailable", `llama_decode failed with status ${status}.`);
     // A GPU is still computing when the call returns.
     if (this.#gpu) await callOffThread(this.#library.llama_synchronize, this.#context);
     const bytes = 4 * this.vocabulary.pieces.length;
