@@ -116,7 +116,7 @@ const vim = ({ url, key }: Access): EditorSetup => ({
     `let g:llama_config.endpoint_fim = ${quoted(`${url}/infill`)}`,
     key && `let g:llama_config.api_key = ${quoted(key)}`,
   ),
-  tested: "Read in the plugin's source, and not run.",
+  tested: "These lines were run once, outside the tests, in Vim 9.2 with a key and a real model.",
 });
 
 const zed = ({ url, key }: Access): EditorSetup => ({
@@ -156,7 +156,7 @@ const continueDev = ({ url, key }: Access): EditorSetup => ({
   steps: [
     "Install Continue in VS Code or a JetBrains IDE, and turn Copilot's completions off as for that editor.",
     "If the file exists, add only the entry under `models`.",
-    "Keep `qwen` and `coder` in `model`, whichever models Tandem runs. That makes Continue send the path and its snippets apart from the code.",
+    "Keep the name `tandem`, whichever models it runs. For a name that it does not know, Continue puts the file's path in every prompt; its Qwen and Codestral templates often leave it out.",
   ],
   file: "~/.continue/config.yaml",
   language: "yaml",
@@ -167,7 +167,7 @@ const continueDev = ({ url, key }: Access): EditorSetup => ({
     "models:",
     "  - name: Tandem",
     "    provider: openai",
-    "    model: tandem-qwen-coder",
+    "    model: tandem",
     `    apiBase: ${quoted(`${url}/v1/`)}`,
     key && `    apiKey: ${quoted(key)}`,
     "    roles: [autocomplete]",
