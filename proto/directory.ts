@@ -13,7 +13,10 @@ export type KeyEntry = {
   expiresAtMs?: number | undefined;
 };
 
-/** To be applied in order: `reset`, the entries, then the removals. A removed tenant takes its keys with it. */
+/**
+ * To be applied in order: `reset`, the entries, then the removals. A removed tenant takes its keys with it.
+ * An entry replaces an earlier one, a key may come a page before its tenant, and a removal may name what was never sent.
+ */
 export type DirectoryChanges = {
   /** Opaque. It is the next request's `since`. */
   cursor: string;

@@ -37,6 +37,7 @@ const issuedTokens = new RegExp(
     /(?:sk-|[sr]k_(?:live|test)_|xox[abeprs]-|xapp-)[\w-]{16,}/,
     /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
     /AIza[\w-]{35}/,
+    /tandem_[\da-f]{64}/,
     /SG\.[\w-]{16,32}\.[\w-]{16,}/,
     /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
   ]

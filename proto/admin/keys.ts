@@ -1,12 +1,9 @@
 import { z } from "zod";
+import { Line } from "./paging.ts";
 
 export const NewKey = z.strictObject({
-  user: z.string().trim().min(1).max(200),
-  repositories: z
-    .array(z.string().min(1).max(200))
-    .max(200)
-    .optional()
-    .describe("Default: all of the tenant's."),
+  user: z.string().trim().pipe(Line.min(1).max(200)),
+  repositories: z.array(Line.min(1).max(200)).max(200).optional().describe("Default: all of the tenant's."),
   expiresAt: z.iso.datetime({ offset: true }).optional(),
   admin: z.boolean().optional().describe("The key also administers its tenant."),
 });
@@ -28,7 +25,10 @@ export type Key = z.infer<typeof Key>;
 export const IssuedKey = Key.extend({ key: z.string().describe("Shown this once.") });
 export type IssuedKey = z.infer<typeof IssuedKey>;
 
-export const IssuedKeys = z.object({ keys: z.array(IssuedKey) });
+export const IssuedKeys = z.object({
+  keys: z.array(IssuedKey),
+  notes: z.array(z.string()).optional().describe("What was passed over: unknown columns and repeated rows."),
+});
 export type IssuedKeys = z.infer<typeof IssuedKeys>;
 
 export const Rotation = z.strictObject({

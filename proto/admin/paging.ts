@@ -1,8 +1,13 @@
 import { z } from "zod";
 
+/** Text that both databases can hold, and that a terminal shows as it is. */
+export const Line = z
+  .string()
+  .refine((text) => !/\p{Cc}/u.test(text), "must be one line, with no control characters");
+
 export const PageQuery = z.object({
-  search: z.string().max(200).optional(),
-  after: z.string().max(500).optional().describe("The last page's `next`."),
+  search: Line.trim().max(200).optional(),
+  after: Line.max(500).optional().describe("The last page's `next`."),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
 export type PageQuery = z.infer<typeof PageQuery>;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { TenantPolicy } from "../policy.ts";
+import { Line } from "./paging.ts";
 
 export const TenantName = z
   .string()
@@ -9,7 +10,7 @@ export const TenantName = z
   );
 
 const Admins = z
-  .array(z.string().min(1).max(320))
+  .array(Line.min(1).max(320))
   .max(200)
   .describe("Who administers it after signing in by OIDC: a verified email, group:NAME or sub:SUBJECT.");
 

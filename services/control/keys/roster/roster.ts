@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from "node:util";
+import type { NewKey } from "#proto/admin/keys";
+import { TandemError } from "#proto/errors";
+import { readSheet } from "../../csv/read.ts";
+import { scoreHeader } from "./columns.ts";
+import { layOut, quote } from "./layout.ts";
+import { readRow } from "./row.ts";
+
+/** An import is one transaction, and every other change to tenants and keys waits for it. */
+const maxUsers = 10_000;
+const shownProblems = 3;
+const shownRepeats = 20;
+
+export type Roster = { wanted: NewKey[]; notes: string[] };
+
+function refuse(problems: string[]): never {
+  const rest = problems.length - shownProblems;
+  const more = rest > 0 ? [`${rest} more ${rest === 1 ? "line has" : "lines have"} problems.`] : [];
+  const sentences = ["No key was issued.", ...problems.slice(0, shownProblems), ...more];
+  throw new TandemError("invalid-request", sentences.join(" "));
+}
+
+function noteRepeats(lines: number[]): string[] {
+  if (lines.length === 0) return [];
+  const rest = lines.length > shownRepeats ? ` and ${lines.length - shownRepeats} more` : "";
+  return [`Lines that repeat an earlier one got no key: ${lines.slice(0, shownRepeats).join(", ")}${rest}.`];
+}
+
+/** The keys that a spreadsheet of developers asks for. Any line that is wrong or unclear refuses the whole file. */
+export function readRoster(bytes: Uint8Array, nowMs: number): Roster {
+  const maxRows = 2 * maxUsers;
+  const sheet = readSheet(bytes, { maxRows, scoreHeader });
+  const layout = layOut(sheet);
+  if (layout.rows.length > maxUsers || sheet.length === maxRows)
+    refuse([`The file has more than ${maxUsers.toLocaleString("en")} users. Divide it.`]);
+
+  const byUser = new Map<string, { line: number; key: NewKey }>();
+  const problems: string[] = [];
+  const repeats: number[] = [];
+  for (const { line, cells } of layout.rows) {
+    const reading = readRow(cells, layout, nowMs);
+    if ("problem" in reading) {
+      problems.push(`Line ${line}: ${reading.problem}.`);
+      continue;
+    }
+    const { key } = reading;
+    const earlier = byUser.get(key.user.toLowerCase());
+    if (!earlier) byUser.set(key.user.toLowerCase(), { line, key });
+    else if (isDeepStrictEqual({ ...earlier.key, user: key.user }, key)) repeats.push(line);
+    else
+      problems.push(`Line ${line}: ${quote(key.user)} is also on line ${earlier.line}, with other settings.`);
+  }
+  if (problems.length > 0) refuse(problems);
+  return {
+    wanted: [...byUser.values()].map(({ key }) => key),
+    notes: [...layout.notes, ...noteRepeats(repeats)],
+  };
+}

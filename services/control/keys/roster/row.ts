@@ -1,0 +1,56 @@
+import { NewKey } from "#proto/admin/keys";
+import { readDate } from "../../csv/dates.ts";
+import type { Field } from "./columns.ts";
+import { type Layout, quote } from "./layout.ts";
+
+export type RowReading = { key: NewKey } | { problem: string };
+
+const yes = /^(?:true|yes|y|x|1|admin|wahr|ja|vrai|oui|verdadero|s[ií]|✓|✔)$/i;
+const no = /^(?:|false|no|n|0|-|falsch|nein|faux|non|falso)$/i;
+const never = /^(?:|never|none|no expiry|n\/a|-)$/i;
+
+/** What a spreadsheet leaves of a failed formula or a long number, and what a program leaves of a missing value. */
+const damaged = /^(?:#[a-z\d/]+[!?]|#n\/a|#+|\d[.,]\d+e\+\d+|n\/a|-+)$/i;
+const missing = /^(?:NULL|NaN|None)$/;
+const footer = /^(?:(?:grand |sub)?totals?\b(?:$|[: ])|\(\d+ rows?\b|(?:source|notes?): |# )/i;
+
+/** Mail programs copy a person as `Name <address>`. */
+const addressIn = (user: string): string =>
+  /<([^\s<>@]+@[^\s<>@]+)>$/.exec(user)?.[1] ?? user.replace(/^mailto:/i, "");
+
+export function readRow(cells: string[], { columns, width }: Layout, nowMs: number): RowReading {
+  const cell = (field: Field): string => cells[columns[field] ?? -1] ?? "";
+  if (cells.length > width) {
+    const stray = quote(cells.slice(width).find(Boolean) ?? "");
+    return { problem: `${stray} is past the last column. Put quotes round a cell that holds the delimiter` };
+  }
+
+  const user = cell("user");
+  if (user === "") return { problem: "there is no user" };
+  if (damaged.test(user) || missing.test(user) || footer.test(user))
+    return { problem: `${quote(user)} is not a user` };
+  if (/@.*[\s,;].*@/.test(user.slice(0, 400).replace(/^.*<(?=[^<]*$)/, "")))
+    return { problem: `${quote(user)} is more than one user` };
+  const key: NewKey = { user: addressIn(user) };
+
+  const repositories = cell("repositories");
+  if (damaged.test(repositories) || missing.test(repositories))
+    return { problem: `${quote(repositories)} is not a repository. An empty cell means all of them` };
+  if (repositories !== "" && repositories !== "*")
+    key.repositories = [...new Set(repositories.split(/[\s,;|]+/).filter(Boolean))].sort();
+
+  const expires = cell("expires");
+  if (!never.test(expires)) {
+    const date = readDate(expires);
+    if ("problem" in date) return { problem: `${quote(expires)} ${date.problem}` };
+    if (date.ms <= nowMs) return { problem: `${quote(expires)} is in the past` };
+    key.expiresAt = new Date(date.ms).toISOString();
+  }
+
+  if (yes.test(cell("admin"))) key.admin = true;
+  else if (!no.test(cell("admin")))
+    return { problem: `admin must be yes or no, not ${quote(cell("admin"))}` };
+
+  const [issue] = NewKey.safeParse(key).error?.issues ?? [];
+  return issue ? { problem: `${String(issue.path[0])}: ${issue.message}` } : { key };
+}
