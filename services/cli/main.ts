@@ -1,14 +1,17 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { addAuditCommand } from "./commands/audit.ts";
 import { addBackupCommands } from "./commands/backup.ts";
 import { addBenchCommand } from "./commands/bench.ts";
 import { addCompleteCommand } from "./commands/complete.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addEvalCommand } from "./commands/eval.ts";
+import { addKeysCommand } from "./commands/keys.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addModelsCommand } from "./commands/models.ts";
 import { addReposCommand } from "./commands/repos.ts";
 import { addServeCommand } from "./commands/serve.ts";
+import { addTenantsCommand } from "./commands/tenants.ts";
 import { addUsageCommand } from "./commands/usage.ts";
 import { manifest } from "./manifest.ts";
 import { describeFailure } from "./terminal/failure.ts";
@@ -28,6 +31,9 @@ addCompleteCommand(program);
 addLspCommand(program);
 addModelsCommand(program);
 addReposCommand(program);
+addTenantsCommand(program);
+addKeysCommand(program);
+addAuditCommand(program);
 addUsageCommand(program);
 addBackupCommands(program);
 addDoctorCommand(program);
