@@ -1,7 +1,8 @@
+import type { Tier } from "#proto/completion";
 import { detectGpu } from "#services/pool/libraries/gpu";
 import { measureMachine } from "#services/pool/machine/resources";
 import type { Machine } from "#services/pool/models/presets";
-import { chooseLargeSpec, obtainSmallModel } from "#services/pool/models/selection";
+import { chooseLargeSpec, obtainModel, obtainSmallModel } from "#services/pool/models/selection";
 import { resolveSpec } from "#services/pool/models/spec";
 import { type LocalModel, type ModelStore, openModelStore } from "#services/pool/models/store";
 import type { Settings } from "./settings/table.ts";
@@ -36,4 +37,19 @@ export async function obtainModels(
   const machine = await surveyMachine(settings);
   const selected = await obtainSmallModel({ store, preset, small, machine, say }, signal);
   return { small: selected.model, largeSpec: chooseLargeSpec(large, selected.preset) };
+}
+
+/** The model of a tier that runs alone, whatever the settings say of the other. */
+export async function obtainTierModel(
+  settings: Settings,
+  tier: Tier,
+  signal: AbortSignal,
+): Promise<LocalModel> {
+  const choice = {
+    store: openStore(settings),
+    preset: settings.preset,
+    machine: await surveyMachine(settings),
+    say,
+  };
+  return (await obtainModel(tier, settings[tier], choice, signal)).model;
 }

@@ -1,10 +1,13 @@
 import { join } from "node:path";
+import type { Tier } from "#proto/completion";
+import { TandemError } from "#proto/errors";
 import type { ModelFacts, Pool } from "#proto/pool";
 import { locateLibraries } from "#services/pool/libraries/locate";
-import { startInBackground } from "#services/pool/process/background";
+import type { PoolOptions } from "#services/pool/options";
+import { type BackgroundPool, startInBackground } from "#services/pool/process/background";
 import { startPool } from "#services/pool/process/supervisor";
 import { Arbiter } from "#services/pool/sharing/arbiter";
-import { obtainModels, openStore } from "./model-source.ts";
+import { obtainModels, obtainTierModel, openStore } from "./model-source.ts";
 import type { Settings } from "./settings/table.ts";
 import { say, warn } from "./terminal/output.ts";
 import { showProgress } from "./terminal/progress.ts";
@@ -17,21 +20,50 @@ export type Tiers = {
   close(): Promise<void>;
 };
 
-/** Resolves once the small tier can complete. The large one is fetched and loaded behind it. */
-export async function startTiers(settings: Settings, signal: AbortSignal): Promise<Tiers> {
+async function localOptions(
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<Omit<PoolOptions, "tier" | "model">> {
   const { device, registryUrl, threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens } =
     settings;
-  // Libraries come first: a missing GPU should not be found after a download of gigabytes.
   const directory = join(settings.dataDir, "libraries");
   const libraryDirs = await locateLibraries(
     { device, directory, registryUrl, onProgress: showProgress(), say },
     signal,
   );
+  const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
+  return { libraryDirs, device, environment: process.env, ...tuning };
+}
+
+/** One tier alone. It is `loading` at once, and after a failure it is `down` and keeps trying. */
+export function startTier(settings: Settings, tier: Tier, signal: AbortSignal): BackgroundPool {
+  if (tier === "large" && settings.large === "none")
+    throw new TandemError("invalid-setting", "A pool for the large tier needs a model, but large is none.");
+  const pool = startInBackground(
+    async (closing) => {
+      const options = await localOptions(settings, closing);
+      const model = await obtainTierModel(settings, tier, closing);
+      closing.throwIfAborted();
+      return startPool({ ...options, tier, model }, say, closing);
+    },
+    (problem) => {
+      if (!signal.aborted) warn(`The ${tier} tier is down. ${problem}`);
+    },
+  );
+  return { ...pool, settled: Promise.race([pool.settled, interruption(signal)]) };
+}
+
+const interruption = (signal: AbortSignal): Promise<void> =>
+  new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve())));
+
+/** Resolves once the small tier can complete. The large one is fetched and loaded behind it. */
+export async function startTiers(settings: Settings, signal: AbortSignal): Promise<Tiers> {
+  // Libraries come first: a missing GPU should not be found after a download of gigabytes.
+  const local = await localOptions(settings, signal);
   const { small: model, largeSpec } = await obtainModels(settings, signal);
   signal.throwIfAborted();
 
-  const tuning = { threads, cacheMb, promptTokens, queueLength, layout, family, fimTokens };
-  const options = { libraryDirs, device, environment: process.env, tiers: largeSpec ? 2 : 1, ...tuning };
+  const options = { ...local, tiers: largeSpec ? 2 : 1 };
   const arbiter = largeSpec ? new Arbiter() : undefined;
   const small = await startPool({ ...options, tier: "small", model }, say, signal, arbiter);
   if (signal.aborted) await small.close();
@@ -50,11 +82,10 @@ export async function startTiers(settings: Settings, signal: AbortSignal): Promi
       if (!signal.aborted) warn(`The large tier is down, so the small one answers alone. ${problem}`);
     },
   );
-  const interrupted = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve()));
   return {
     small,
     large,
-    largeSettled: Promise.race([large.settled, interrupted]),
+    largeSettled: Promise.race([large.settled, interruption(signal)]),
     close: async () => void (await Promise.all([large.close(), small.close()])),
   };
 }

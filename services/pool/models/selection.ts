@@ -1,3 +1,4 @@
+import type { Tier } from "#proto/completion";
 import { type ErrorCode, TandemError } from "#proto/errors";
 import { choosePreset, type Machine, type PresetName, presetNames, presets } from "./presets.ts";
 import type { LocalModel, ModelStore } from "./store.ts";
@@ -16,9 +17,16 @@ export type Selected = { model: LocalModel; preset: PresetName | undefined };
 
 const hubFaults: ErrorCode[] = ["hub-refused", "hub-unreachable", "model-missing"];
 
+export const obtainSmallModel = (selection: Selection, signal?: AbortSignal): Promise<Selected> =>
+  obtainModel("small", selection.small, selection, signal);
+
 /** Only a choice that Tandem made itself may fall back: what the user named is served, or is an error. */
-export async function obtainSmallModel(selection: Selection, signal?: AbortSignal): Promise<Selected> {
-  const { store, preset, small, machine, say } = selection;
+export async function obtainModel(
+  tier: Tier,
+  spec: string | undefined,
+  { store, preset, machine, say }: Omit<Selection, "small">,
+  signal?: AbortSignal,
+): Promise<Selected> {
   const named = presetNames.find((name) => name === preset);
   if (preset !== undefined && !named) {
     throw new TandemError(
@@ -26,24 +34,24 @@ export async function obtainSmallModel(selection: Selection, signal?: AbortSigna
       `There is no preset "${preset}". Choose ${presetNames.join(", ")}.`,
     );
   }
-  if (small !== undefined) return { model: await store.ensure(small, signal), preset: named };
+  if (spec !== undefined) return { model: await store.ensure(spec, signal), preset: named };
   if (named) {
-    say(`Using the ${named} preset: ${presets[named].small}`);
-    return { model: await store.ensure(presets[named].small, signal), preset: named };
+    say(`Using the ${named} preset: ${presets[named][tier]}`);
+    return { model: await store.ensure(presets[named][tier], signal), preset: named };
   }
 
   const { name, why } = choosePreset(machine);
   say(`Chose the ${name} preset, because ${why}. --preset picks another.`);
-  let outcome = await attempt(store, name, signal);
+  let outcome = await attempt(store, tier, name, signal);
   if (outcome instanceof TandemError && name !== "tiny") {
     say(`The ${name} preset is unavailable, so falling back to the tiny preset. ${outcome.message}`);
-    outcome = await attempt(store, "tiny", signal);
+    outcome = await attempt(store, tier, "tiny", signal);
   }
   if (!(outcome instanceof TandemError)) return outcome;
 
   // Free memory differs from one start to the next, and that must not stop an offline machine that has a model.
   for (const other of presetNames.toReversed()) {
-    const stored = await store.find(presets[other].small);
+    const stored = await store.find(presets[other][tier]);
     if (!stored) continue;
     say(`The tiny preset is unavailable, so using the ${other} preset, which is on disk. ${outcome.message}`);
     return { model: stored, preset: other };
@@ -62,11 +70,12 @@ export function chooseLargeSpec(
 
 async function attempt(
   store: ModelStore,
+  tier: Tier,
   preset: PresetName,
   signal?: AbortSignal,
 ): Promise<Selected | TandemError> {
   try {
-    return { model: await store.ensure(presets[preset].small, signal), preset };
+    return { model: await store.ensure(presets[preset][tier], signal), preset };
   } catch (error) {
     if (error instanceof TandemError && hubFaults.includes(error.code)) return error;
     throw error;
