@@ -9,16 +9,24 @@ export type Connection = {
   close(): void;
 };
 
+/**
+ * A connection really ends only when its statements are collected, and holds its file and memory until then. So files
+ * are attached and detached, which closes them at once, and the connections are used again.
+ */
+const spare: { database: Database.Database; statements: Map<string, Database.Statement> }[] = [];
+
 /** For a file that never changes, which needs no locks and can still be read after it is deleted. */
 export function openImmutable(path: string): Connection {
-  // A connection really ends only when its statements are collected. A file that is detached closes at once.
-  const database = new Database(":memory:");
+  const held = spare.pop() ?? { database: new Database(":memory:"), statements: new Map() };
+  const { database, statements } = held;
   const uri = `${pathToFileURL(path).href}?mode=ro&immutable=1`;
   database.exec(`ATTACH '${uri.replaceAll("'", "''")}' AS segment`);
-  const statements = new Map<string, Database.Statement>();
+  let isOpen = true;
 
   // The library's row cursors hold native memory until they are collected, so rows come as one JSON value.
   function value<Value>(sql: string, ...parameters: (string | number)[]): Value {
+    // The connection may hold another tenant's file by now.
+    if (!isOpen) throw new Error("The segment is closed.");
     const statement = statements.get(sql) ?? database.prepare(sql).raw();
     statements.set(sql, statement);
     return JSON.parse((statement.get(parameters) as [string])[0]);
@@ -35,14 +43,15 @@ export function openImmutable(path: string): Connection {
   }
 
   function close(): void {
-    if (!database.open) return;
-    statements.clear();
+    if (!isOpen) return;
+    isOpen = false;
     try {
       database.exec("DETACH segment");
+      spare.push(held);
     } catch {
-      // A statement that failed still holds the file, until it is collected.
+      // A statement that failed still holds the file.
+      database.close();
     }
-    database.close();
   }
   return { select, value, close };
 }
