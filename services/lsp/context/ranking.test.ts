@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
-import { type OpenFile, rankSnippets, snippetLimits } from "./ranking.ts";
+import { chunksOf, type OpenFile, rankSnippets, snippetLimits } from "./ranking.ts";
 
-const file = (path: string, text: string, more?: Partial<OpenFile>): OpenFile => ({
+const file = (path: string, text: string, { editedAt = 0, sameLanguage = true } = {}): OpenFile => ({
   path,
-  text,
-  editedAt: 0,
-  sameLanguage: true,
-  ...more,
+  chunks: chunksOf({ text, editedAt }),
+  sameLanguage,
 });
 const filler = (count: number): string => "pass\n".repeat(count);
 const pathsFor = (prefix: string, ...files: OpenFile[]): string[] =>

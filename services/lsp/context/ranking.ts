@@ -2,7 +2,8 @@ import type { Snippet } from "#proto/completion";
 import { redactSecrets } from "#proto/secrets";
 import { toPlainText } from "#proto/text";
 
-export type OpenFile = { path: string; text: string; editedAt: number; sameLanguage: boolean };
+export type Chunk = { text: string; words: Set<string> };
+export type OpenFile = { path: string; chunks: Chunk[]; sameLanguage: boolean };
 
 export const snippetLimits = { count: 4, lines: 20, chars: 1_200 } as const;
 /** Of a long file, only this much on each side of its last edit is searched. */
@@ -16,25 +17,25 @@ const cursorWeight = 3;
 
 /** Names, and their parts: `totalPrice` also gives `total` and `price`. */
 function wordsOf(text: string): Set<string> {
-  const names = text.match(/[\p{L}_][\p{L}\d_]{2,63}/gu) ?? [];
+  const names = [...new Set(text.match(/[\p{L}_][\p{L}\d_]{2,63}/gu))];
   const parts = names.flatMap((name) => [name, ...name.split(/_|(?<=\p{Ll})(?=\p{Lu})/u)]);
   return new Set(parts.filter((part) => part.length > 2).map((part) => part.toLowerCase()));
 }
 
 /** Runs of whole lines that overlap by half, so that no short definition is only ever cut in two. */
-function chunksOf({ text, editedAt }: OpenFile): string[] {
+export function chunksOf({ text, editedAt }: { text: string; editedAt: number }): Chunk[] {
   const start = Math.max(0, editedAt - reachChars);
   const end = start + 2 * reachChars;
   const lines = redactSecrets(toPlainText(text.slice(start, end)))
     .split("\n")
     .slice(start > 0 ? 1 : 0, end < text.length ? -1 : undefined)
     .filter((line) => line.length <= lineChars);
-  const chunks: string[] = [];
+  const chunks: Chunk[] = [];
   for (let first = 0; first < lines.length; ) {
     let count = Math.min(snippetLimits.lines, lines.length - first);
     const joined = (): string => lines.slice(first, first + count).join("\n");
     while (joined().length > snippetLimits.chars) count--;
-    if (joined().trim()) chunks.push(joined());
+    if (joined().trim()) chunks.push({ text: joined(), words: wordsOf(joined()) });
     first += first + count === lines.length ? count : Math.ceil(count / 2);
   }
   return chunks;
@@ -51,14 +52,17 @@ export function rankSnippets(prefix: string, files: OpenFile[]): Snippet[] {
   const query = [...wordsOf(near.join("\n"))];
   const typed = /[\p{L}\d_]{3,}$/u.exec(cursorLine.slice(-64))?.[0].toLowerCase();
 
-  const chunks = files.flatMap((file) =>
-    chunksOf(file).map((text) => {
-      // An import names a file by its stem.
-      const words = wordsOf(`${file.path.replace(/^.*\/|\.\w+$/g, "")}\n${text}`);
-      if (typed && [...words].some((word) => word.startsWith(typed))) words.add(typed);
-      return { file, text, shared: query.filter((word) => words.has(word)) };
-    }),
-  );
+  const chunks = files.flatMap((file) => {
+    // An import names a file by its stem.
+    const stem = wordsOf(file.path.replace(/^.*\/|\.\w+$/g, ""));
+    return file.chunks.map(({ text, words }) => {
+      const has = (word: string): boolean =>
+        word === typed
+          ? [...stem, ...words].some((name) => name.startsWith(word))
+          : stem.has(word) || words.has(word);
+      return { file, text, shared: query.filter(has) };
+    });
+  });
   const holders = new Map<string, number>();
   for (const { shared } of chunks) for (const word of shared) holders.set(word, (holders.get(word) ?? 0) + 1);
   const weigh = (word: string): number =>

@@ -5,7 +5,7 @@ import { limits } from "#proto/limits";
 import type { Document } from "../documents/document.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Notebooks } from "../documents/notebooks.ts";
-import { type OpenFile, rankSnippets } from "./ranking.ts";
+import { type Chunk, chunksOf, type OpenFile, rankSnippets } from "./ranking.ts";
 import { joinCells, windowAfter, windowBefore } from "./window.ts";
 import type { Location, Workspace } from "./workspace.ts";
 
@@ -28,6 +28,8 @@ export class Requests {
   readonly #editor: Editor;
   readonly #clock: Clock;
   readonly #pins = new WeakMap<Document, Pin>();
+  /** By revision, so that a file is cut up once for each change at most. */
+  readonly #chunks = new WeakMap<AbortSignal, Chunk[]>();
 
   constructor(editor: Editor, clock: Clock) {
     this.#editor = editor;
@@ -72,14 +74,19 @@ export class Requests {
     const language = findLanguage(document.language, location.path);
     const toFile = ({ document: other, path }: Neighbour): OpenFile => ({
       path,
-      text: other.text,
-      editedAt: other.editedAt,
+      chunks: this.#chunksOf(other),
       sameLanguage: findLanguage(other.language, path) === language,
     });
     const snippets = holds ? pin.snippets : rankSnippets(prefix, neighbours.map(toFile));
     const sources = new Set(neighbours.map((neighbour) => neighbour.document.outdated));
     this.#pins.set(document, { snippets, sources, line, usedAtMs: nowMs });
     return snippets;
+  }
+
+  #chunksOf(document: Document): Chunk[] {
+    const chunks = this.#chunks.get(document.outdated) ?? chunksOf(document);
+    this.#chunks.set(document.outdated, chunks);
+    return chunks;
   }
 
   /**
