@@ -27,7 +27,10 @@ const rowsOf = (column: string, values: number[]): string =>
 
 /** Each takes one parameter, a JSON array, so the server's own thread has no large query to build. */
 export type Statements = {
-  /** Of events, each an array in the order of `eventColumns`. Returns the ids that were new. */
+  /**
+   * Of events, each an array in the order of `eventColumns`. Returns the ids that were new.
+   * One from before the horizon is left out: it cannot be told from one that was counted and then removed.
+   */
   insertEvents: string;
   /** These two take those ids. */
   addToSums: string;
@@ -49,7 +52,8 @@ export function statementsFor(engine: Engine): Statements {
   return {
     insertEvents: `
       insert into usage_events (${eventColumns})
-      select ${eventTypes.map(([, type], index) => `cast(value ->> ${index} as ${type})`)} from ${items} where true
+      select ${eventTypes.map(([, type], index) => `cast(value ->> ${index} as ${type})`)} from ${items}
+      where cast(value ->> ${eventColumns.indexOf("at_ms")} as bigint) > (select at_ms from usage_horizon)
       on conflict (id) do nothing returning id`,
     addToSums: `
       insert into usage_sums (${key}, ${measures.map(({ column }) => column)})

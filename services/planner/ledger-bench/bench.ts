@@ -26,16 +26,22 @@ export type LedgerReport = {
 const batchEvents = 1_000;
 const repeats = 5;
 
+/** Two writers, so that one makes its events while the database stores the other's. */
 async function fill({ fleet, sink, progress, signal }: LedgerRig): Promise<number> {
   let completions = 0;
-  for (let start = 0; start < fleet.events; start += batchEvents) {
-    const length = Math.min(batchEvents, fleet.events - start);
-    const events = Array.from({ length }, (_, index) => eventAt(start + index, fleet));
-    completions += events.filter(({ kind }) => kind === "completion").length;
-    await sink.record({ events }, signal);
-    if ((start + length) % 500_000 === 0)
-      progress(`Recorded ${(start + length).toLocaleString("en")} events.`);
+  let next = 0;
+  async function write(): Promise<void> {
+    while (next < fleet.events) {
+      const start = next;
+      const end = Math.min(start + batchEvents, fleet.events);
+      next = end;
+      const events = Array.from({ length: end - start }, (_, index) => eventAt(start + index, fleet));
+      completions += events.filter(({ kind }) => kind === "completion").length;
+      await sink.record({ events }, signal);
+      if (end % 500_000 === 0) progress(`Recorded ${end.toLocaleString("en")} events.`);
+    }
   }
+  await Promise.all([write(), write()]);
   return completions;
 }
 

@@ -5,8 +5,8 @@ export const dayMs = 86_400_000;
 /** `tenants` are internal ids, and the first is the large one. */
 export type Fleet = { tenants: string[]; events: number; days: number; endMs: number };
 
-export const largeTenantUsers = 500;
-export const smallTenantUsers = 10;
+const largeTenantUsers = 500;
+const smallTenantUsers = 10;
 const largeTenantShare = 0.4;
 const languages = ["typescript", "python", "go", "java", "rust", "ruby", "csharp", "sql"];
 
@@ -18,24 +18,26 @@ function draw(serial: number, purpose: number): number {
 }
 
 /**
- * Within a day the events pass over all the users in turn. That leaves few events for each user and day,
- * and so about as many sums as these events could make: the hard case for a report.
+ * Every day, each of the large tenant's developers works in four languages, and one of each other tenant's works in one.
+ * `position` is in days, and within a day the events pass over these people in turn.
  */
 function authorOf(
   serial: number,
-  share: number,
+  position: number,
   { tenants }: Fleet,
 ): Pick<UsageEvent, "tenant" | "user" | "language"> {
+  const share = position % 1;
   const large = share < largeTenantShare || tenants.length === 1;
+  const tenant = large
+    ? 0
+    : 1 + Math.floor(((share - largeTenantShare) / (1 - largeTenantShare)) * (tenants.length - 1));
   const person = large
     ? Math.floor((share / largeTenantShare) * largeTenantUsers) % largeTenantUsers
-    : Math.floor(
-        ((share - largeTenantShare) / (1 - largeTenantShare)) * (tenants.length - 1) * smallTenantUsers,
-      );
+    : (tenant + Math.floor(position)) % smallTenantUsers;
   const language = (person + Math.floor(draw(serial, 0) * (large ? 4 : 1))) % languages.length;
   return {
-    tenant: tenants[large ? 0 : 1 + Math.floor(person / smallTenantUsers)] as string,
-    user: `developer-${large ? person : person % smallTenantUsers}@example.com`,
+    tenant: tenants[tenant] as string,
+    user: `developer-${person}@example.com`,
     language: languages[language] as string,
   };
 }
@@ -51,7 +53,7 @@ const idOf = (serial: number): string => `00000000-0000-4000-8000-${serial.toStr
 export function eventAt(serial: number, fleet: Fleet): UsageEvent {
   const position = (serial / fleet.events) * fleet.days;
   const atMs = Math.floor(fleet.endMs + (position - fleet.days) * dayMs);
-  const head = { id: idOf(serial), atMs, ...authorOf(serial, position % 1, fleet) };
+  const head = { id: idOf(serial), atMs, ...authorOf(serial, position, fleet) };
   const latencyMs = 20 * 50 ** (draw(serial, 2) * draw(serial, 3));
   const small = workOf(serial, latencyMs * 0.9);
   if (serial % 10 === 9) return { ...head, kind: "warm-up", small };
