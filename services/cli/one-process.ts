@@ -34,6 +34,7 @@ export async function startOneProcess(settings: Settings, defer: Defer, signal: 
   defer(() => access.close());
   defer(() => pipeline?.close());
   control.onChange(() => access.refresh());
+  control.onChange(() => control.repositories.catchUp());
 
   const admin: Mount = async (app) => {
     // A report counts the requests that were answered just before it.
