@@ -12,8 +12,10 @@ const silenceLimitMs = 300_000;
 export class Client {
   readonly #agent = new Agent({ keepAlive: true, maxSockets: 1 });
   readonly #url: string;
+  readonly #authorization: { authorization?: string };
 
-  constructor(url: string) {
+  constructor(url: string, key?: string) {
+    this.#authorization = key === undefined ? {} : { authorization: `Bearer ${key}` };
     this.#url = url;
   }
 
@@ -25,7 +27,7 @@ export class Client {
     const options = {
       agent: this.#agent,
       method: payload ? "POST" : "GET",
-      headers,
+      headers: { ...headers, ...this.#authorization },
       timeout: silenceLimitMs,
     };
     return new Promise((resolve, reject) => {
@@ -43,7 +45,8 @@ export class Client {
         reply.on("end", () => {
           socket.off("data", onData);
           const text = Buffer.concat(chunks).toString();
-          if (reply.statusCode !== 200) return fail(new Error(`${reply.statusCode} ${text.slice(0, 300)}`));
+          if (reply.statusCode !== 200 && reply.statusCode !== 201)
+            return fail(new Error(`${reply.statusCode} ${text.slice(0, 300)}`));
           try {
             resolve({ body: JSON.parse(text), wallMs: clock.receivedMs - clock.sentMs });
           } catch (cause) {

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { TandemError } from "#proto/errors";
+import type { ModelFacts } from "#proto/pool";
+import type { Launch } from "../servers/program.ts";
+import { drawGenerated } from "../workload/generated.ts";
+import { type Random, seededRandom, shuffled } from "../workload/random.ts";
+import { readSources, type SourceFile } from "../workload/sources.ts";
+import { type Cursor, narrowWindow, slide } from "../workload/stretch.ts";
+import { withFlood } from "./flood.ts";
+import type { FloodName, TierSetup } from "./names.ts";
+import { type Observed, type Score, score } from "./score.ts";
+import { type KeyedServer, withKeyedServer } from "./server.ts";
+import { type } from "./typist.ts";
+
+export type TenantsWorkload = Record<"rounds" | "keystrokes" | "pauseMs" | "seed", number>;
+
+export type TenantsOptions = TenantsWorkload & {
+  tiers: readonly TierSetup[];
+  floods: readonly FloodName[];
+  sources: readonly string[];
+  /** May download, so it is called only once the other inputs are known to be good. */
+  prepareLaunch(tiers: TierSetup): Promise<(adminKey: string) => Launch>;
+  progress(line: string): void;
+  signal: AbortSignal;
+};
+
+export type TenantsReport = {
+  date: string;
+  machine: { cpu: string; cores: number; loadAtStart: number };
+  workload: TenantsWorkload;
+  runs: { tiers: TierSetup; models: ModelFacts[]; scores: Score[] }[];
+};
+
+type Typing = { quiet: Cursor[][]; flood: Cursor[][] };
+
+const flooder = { developers: 8, stretches: 16, keystrokes: 50 };
+/** For the server to cancel what a flood left waiting. */
+const drainMs = 1000;
+const mostDraws = 1000;
+
+function draw(sources: SourceFile[], count: number, keystrokes: number, random: Random): Cursor[][] {
+  return Array.from({ length: count }, () => {
+    for (let draws = 0; draws < mostDraws; draws++) {
+      const stretch = drawGenerated(sources, keystrokes, random);
+      if (stretch) return stretch.keystrokes.map((cursor) => slide(cursor, narrowWindow));
+    }
+    throw new TandemError(
+      "invalid-setting",
+      `--source has no place for ${keystrokes} keystrokes in a row. Give more text, or fewer --keystrokes.`,
+    );
+  });
+}
+
+/** Each round types one stretch with no flood and under each flood, in a new order, so that drift falls on all alike. */
+async function measure(
+  server: KeyedServer,
+  typing: Typing,
+  { floods, pauseMs, seed, progress, signal }: TenantsOptions,
+): Promise<Score[]> {
+  const [key = ""] = await server.addTenant("quiet", 1);
+  const keys = await server.addTenant("flooder", flooder.developers);
+  const quiet = server.connect(key);
+  const observe = (): Observed => ({ waits: [], alone: [], beside: [] });
+  const idle = observe();
+  const conditions = [["none", idle] as const, ...floods.map((name) => [name, observe()] as const)];
+  const order = seededRandom(seed, "order");
+  const typeOnce = (keystrokes: Cursor[]): ReturnType<typeof type> =>
+    type(
+      quiet,
+      { path: `${randomUUID().slice(0, 8)}.js`, keystrokes },
+      { pauseMs, random: seededRandom(seed, "pauses") },
+    );
+  try {
+    await typeOnce(typing.flood[0]?.slice(0, 3) ?? []);
+    for (const [round, keystrokes] of typing.quiet.entries()) {
+      for (const [name, { waits, alone, beside }] of shuffled(conditions, order)) {
+        progress(`round ${round + 1} of ${typing.quiet.length}, flood: ${name}`);
+        const typeStretch = async (): Promise<number> => waits.push(...(await typeOnce(keystrokes)));
+        if (name === "none") await typeStretch();
+        else {
+          await withFlood(name, { server, keys, typing: typing.flood }, async ({ watch }) => {
+            alone.push(await watch(() => sleep(Math.max(1000, keystrokes.length * pauseMs), 0, { signal })));
+            beside.push(await watch(typeStretch));
+          });
+        }
+        await sleep(drainMs, undefined, { signal });
+      }
+    }
+  } finally {
+    quiet.close();
+  }
+  return conditions.map(([name, observed]) => score(name, observed, idle));
+}
+
+export async function runTenantsBench(options: TenantsOptions): Promise<TenantsReport> {
+  const { rounds, keystrokes, pauseMs, seed } = options;
+  const report: TenantsReport = {
+    date: new Date().toISOString(),
+    machine: {
+      cpu: cpus()[0]?.model ?? "unknown",
+      cores: availableParallelism(),
+      loadAtStart: loadavg()[0] ?? 0,
+    },
+    workload: { rounds, keystrokes, pauseMs, seed },
+    runs: [],
+  };
+  const sources = await readSources(options.sources);
+  const typing = {
+    quiet: draw(sources, rounds, keystrokes, seededRandom(seed, "quiet")),
+    flood: draw(sources, flooder.stretches, flooder.keystrokes, seededRandom(seed, "flood")),
+  };
+  for (const tiers of options.tiers) {
+    const floods = options.floods.filter((name) => tiers === "both" || name !== "large");
+    if (floods.length === 0) continue;
+    const progress = (line: string): void => options.progress(`tiers: ${tiers}, ${line}`);
+    await withKeyedServer(await options.prepareLaunch(tiers), async (server) => {
+      const scores = await measure(server, typing, { ...options, floods, progress });
+      report.runs.push({ tiers, models: server.models, scores });
+    });
+  }
+  return report;
+}
