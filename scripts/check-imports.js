@@ -5,7 +5,7 @@ import { findViolations } from "./import-rule.js";
 
 const root = process.argv[2] ?? checkout;
 const violations = listSources(root)
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /\.tsx?$/.test(file))
   .flatMap((file) => findViolations(file, readFileSync(join(root, file), "utf8")));
 
 for (const violation of violations) console.error(violation);

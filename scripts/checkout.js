@@ -28,7 +28,10 @@ export function listFiles(root, folder) {
 export function listSources(root) {
   return ["proto", "services", "infra"]
     .flatMap((folder) => listFiles(root, folder))
-    .filter((path) => /\.(ts|json)$/.test(path) && !path.endsWith(".test.ts") && !path.includes("/testing/"));
+    .filter(
+      (path) =>
+        /\.(tsx?|json|css|svg)$/.test(path) && !path.endsWith(".test.ts") && !path.includes("/testing/"),
+    );
 }
 
 /**

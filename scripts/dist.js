@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { browserFolder, bundleConsole, listBundle } from "./bundle.js";
 import { listFiles, listSources, run } from "./checkout.js";
 import { ensureInstalled } from "./dependencies.js";
 
@@ -8,6 +9,9 @@ const stamp = "dist/.fingerprint";
 
 /** @param {string} source */
 const outputOf = (source) => `dist/${source.replace(/\.ts$/, ".js")}`;
+
+/** @param {string} root */
+const listCompiled = (root) => listSources(root).filter((path) => !path.startsWith(browserFolder));
 
 /**
  * Of contents rather than times, which a checkout of an older commit would get wrong.
@@ -23,8 +27,10 @@ function fingerprint(root) {
 
 /** @param {string} root */
 export function isBuilt(root) {
-  const modules = listSources(root).filter((path) => path.endsWith(".ts") && !path.endsWith(".d.ts"));
-  const complete = [stamp, ...modules.map(outputOf)].every((path) => existsSync(join(root, path)));
+  const modules = listCompiled(root).filter((path) => path.endsWith(".ts") && !path.endsWith(".d.ts"));
+  const complete = [stamp, ...modules.map(outputOf), ...listBundle(root)].every((path) =>
+    existsSync(join(root, path)),
+  );
   return complete && readFileSync(join(root, stamp), "utf8") === fingerprint(root);
 }
 
@@ -39,10 +45,11 @@ export async function ensureBuilt(root) {
     const built = fingerprint(root);
     // Types are checked by `npm run check`. Leaving that out here makes a first start quicker.
     await run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "--noCheck"], { cwd: root });
+    await bundleConsole(root);
     chmodSync(join(root, outputOf("services/cli/main.ts")), 0o755);
     writeFileSync(join(root, stamp), built);
   }
-  const outputs = new Set([stamp, ...listSources(root).map(outputOf)]);
+  const outputs = new Set([stamp, ...listCompiled(root).map(outputOf), ...listBundle(root)]);
   for (const path of listFiles(root, "dist"))
     if (!outputs.has(path)) rmSync(join(root, path), { force: true });
 }

@@ -23,6 +23,7 @@ const homes = [
   { library: /^libsql(\/|$)/, folders: ["services/indexer/store/", "infra/sql/"] },
   { library: /^pg(-|\/|$)/, folders: ["infra/sql/"] },
   { library: /^kysely(\/|$)/, folders: ["services/control/", "infra/sql/"] },
+  { library: /^(preact(\/|$)|@codemirror\/|@lezer\/)/, folders: ["services/console/browser/"] },
   { library: /^openid-client(\/|$)/, folders: ["services/control/signin/"] },
   { library: /^vscode-languageserver/, folders: ["services/lsp/"] },
 ];

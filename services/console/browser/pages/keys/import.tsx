@@ -1,0 +1,60 @@
+import { useState } from "preact/hooks";
+import { Code } from "../../parts/copy.tsx";
+import { Dialog, FormDialog } from "../../parts/dialog.tsx";
+import { download } from "../../parts/download.ts";
+import { Field, type Fields } from "../../parts/form.tsx";
+import { counted } from "../../parts/format.ts";
+import { Icon } from "../../parts/icon.tsx";
+import { Notice } from "../../parts/states.tsx";
+import { sendAsAdmin, tenantPath } from "../../server/api.ts";
+import type { Changing } from "../../shell/view.ts";
+
+const example = "user,repositories,expires\none@example.com,,\ntwo@example.com,shop,2035-12-31";
+
+export function ImportKeys({ view, onChange, onClose }: Changing) {
+  const [issued, setIssued] = useState<{ sheet: Blob; count: number }>();
+  const save = (sheet: Blob): void => download(`${view.tenant}-keys.csv`, sheet);
+
+  async function upload(fields: Fields): Promise<void> {
+    // As bytes both ways: the server works out the encoding, and writes a file that a spreadsheet keeps as text.
+    const options = { csv: fields.file("file"), query: { format: "csv" } };
+    const sheet = await (
+      await sendAsAdmin("POST", tenantPath(view.tenant, "keys", "import"), options)
+    ).blob();
+    // At once, so that closing the dialog cannot lose the only copy.
+    save(sheet);
+    setIssued({ sheet, count: (await sheet.text()).trimEnd().split("\n").length - 1 });
+    onChange();
+  }
+
+  if (issued) {
+    return (
+      <Dialog title={`${counted(issued.count, "key")} issued`} onClose={onClose}>
+        <Notice tone="warn">
+          The file that has just been downloaded is the only copy. Hand the keys out, and then delete it.
+        </Notice>
+        <div class="row end">
+          <button type="button" class="button" onClick={() => save(issued.sheet)}>
+            <Icon name="download" /> Download again
+          </button>
+          <button type="button" class="button primary" onClick={onClose}>
+            Done
+          </button>
+        </div>
+      </Dialog>
+    );
+  }
+  return (
+    <FormDialog title="Import users" submit="Issue keys" onSubmit={upload} onClose={onClose}>
+      <Field
+        label="CSV file"
+        name="file"
+        type="file"
+        accept=".csv,.tsv,.txt,text/csv"
+        required
+        hint="As a spreadsheet saves it, with a column of users. If any row is wrong, no key is issued."
+      />
+      <Code text={example} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,33 @@
+/** A reply's `reason`, for someone who has not read the manual. A test keeps it in step with docs/api.md. */
+export const reasons: Record<string, string> = {
+  confident: "The small model answered, and asking the large one was not worth the wait.",
+  "low-confidence":
+    "The small model was in doubt, so the large one was asked, with that answer as its draft.",
+  rejected: "You turned down the last suggestion, so this request went to the large model.",
+  manual: "You asked for a suggestion, and that goes to the large model.",
+  "small-likelier": "Both models answered, and the small one is likelier to be right.",
+  "sure-start": "Only the start of the line is shown, because the rest is in doubt.",
+  unlikely: "No answer was likely enough to be right, so nothing is shown.",
+  "large-loading": "The large model was wanted, but is still downloading or loading.",
+  "large-down": "The large model was wanted, but has failed and is being started again.",
+  "large-busy": "The large model was wanted, but its queue is full.",
+  "large-late": "The large model was asked, but did not finish in time.",
+  "large-cold":
+    "The large model could not have read this file in time. It is reading it for the next request.",
+  "over-dial": "The large model was wanted, but has had its share of recent requests.",
+  "over-budget": "The large model was wanted, but this tenant's budget for it is spent.",
+  "small-unavailable": "The small model is busy or down, so the large one answered.",
+  "only-tier": "This server runs one model, so there was nothing to choose.",
+  following: "You are typing the last suggestion, so its rest was served with no model call.",
+  retry: "Nothing has changed, so the last answer was served again with no model call.",
+  "nothing-useful": "The model added nothing here, or only what the file already has.",
+  refused: "The model's answer is one that you have already turned down here.",
+  "inside-word": "The cursor is inside a word, which is no place for a suggestion.",
+  "empty-document": "The file is empty. Type something for the model to go on.",
+  excluded: "This file is a secret one, or the tenant's policy excludes it.",
+  superseded: "A newer request for this file took this one's place.",
+  deadline: "Time ran out. Whatever was finished is shown.",
+  busy: "The queue is full, and no other model could answer.",
+  unavailable: "The model's process is restarting, and no other model could answer.",
+  "tier-off": "The large model was asked for by name, and this server has none.",
+};

@@ -1,0 +1,3 @@
+import { applyTheme, storedTheme } from "./shell/theme-choice.ts";
+
+applyTheme(storedTheme());
