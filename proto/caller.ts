@@ -1,11 +1,14 @@
+import { z } from "zod";
+
 /** Who asks. It comes from the key, never from a request's body, and is part of every cache's key. */
-export type Caller = {
+export const Caller = z.object({
   /** The tenant's internal id, which is never used again, and not its name. */
-  tenant: string;
-  user: string;
+  tenant: z.string(),
+  user: z.string(),
   /** The names of the only repositories that the key may read, sorted. Absent: all of the tenant's. */
-  repositories?: string[] | undefined;
-};
+  repositories: z.array(z.string()).optional(),
+});
+export type Caller = z.infer<typeof Caller>;
 
 /** Always exists, and is the one tenant whose name is also its internal id. */
 export const defaultTenant = "default";

@@ -1,75 +1,89 @@
 import { z } from "zod";
-import type { Caller } from "./caller.ts";
-import type { Call, PromptExplanation, Snippet } from "./completion.ts";
-import type { StopRule } from "./stop.ts";
+import { Caller } from "./caller.ts";
+import { Call, PromptExplanation, Snippet } from "./completion.ts";
+import { StopRule } from "./stop.ts";
+
+export const TokenScore = z.object({
+  /** Where the token ends in the text, in UTF-16 units. An end token ends one past the text. */
+  end: z.number(),
+  probability: z.number(),
+  /** The probability of the second likeliest token. */
+  runnerUp: z.number(),
+  /** It finished the healed tail, so its probability is among the allowed tokens only. */
+  masked: z.boolean(),
+});
+export type TokenScore = z.infer<typeof TokenScore>;
 
 /**
  * Another answer for this place, as a draft. `lead` is the end of the prefix that it answered, and `scores`
  * are those of `text`. Since then, `typed` was inserted at its cursor: it may follow the text or depart from it.
  */
-export type Handoff = { lead: string; text: string; scores: TokenScore[]; typed: string };
+export const Handoff = z.object({
+  lead: z.string(),
+  text: z.string(),
+  scores: z.array(TokenScore),
+  typed: z.string(),
+});
+export type Handoff = z.infer<typeof Handoff>;
 
-export type GiveUp =
+export const GiveUp = z.discriminatedUnion("kind", [
   /** When the probabilities of the first line's tokens multiply to less than this. */
-  | { kind: "product"; below: number }
+  z.object({ kind: z.literal("product"), below: z.number() }),
   /** When the first `tokens` unmasked tokens have a lower mean probability. */
-  | { kind: "first-mean"; tokens: number; below: number };
+  z.object({ kind: z.literal("first-mean"), tokens: z.number(), below: z.number() }),
+]);
+export type GiveUp = z.infer<typeof GiveUp>;
 
 /** All text is well formed, has LF line ends, and is within `limits`. */
-export type GenerateRequest = {
-  caller: Caller;
+export const GenerateRequest = z.object({
+  caller: Caller,
   /** With the caller, names the KV cache. */
-  document: string;
-  path?: string | undefined;
-  repository?: string | undefined;
+  document: z.string(),
+  path: z.string().optional(),
+  repository: z.string().optional(),
   /** The language's line comment, for families that name files in comments. */
-  lineComment?: string | undefined;
-  prefix: string;
-  suffix: string;
-  snippets: Snippet[];
+  lineComment: z.string().optional(),
+  prefix: z.string(),
+  suffix: z.string(),
+  snippets: z.array(Snippet),
   /** Put as near the cursor as the format allows, so that the cache survives, and only as many as are quick to read. */
-  lateSnippets?: Snippet[] | undefined;
-  stop: StopRule;
+  lateSnippets: z.array(Snippet).optional(),
+  stop: StopRule,
   /** Ends the answer early, with the finish `doubt`, once nothing that follows could change the caller's decision. */
-  giveUp?: GiveUp | undefined;
-  healing: boolean;
+  giveUp: GiveUp.optional(),
+  healing: z.boolean(),
   /** Drafts looked up in the file, the snippets and this tier's earlier answers. */
-  drafts: boolean;
+  drafts: z.boolean(),
   /** Used whatever `drafts` says. */
-  handoff?: Handoff | undefined;
+  handoff: Handoff.optional(),
   /** The time left, not a clock time. */
-  deadlineMs: number;
-  explain: boolean;
-};
+  deadlineMs: z.number(),
+  explain: z.boolean(),
+});
+export type GenerateRequest = z.infer<typeof GenerateRequest>;
 
 /** `stop`: the stop rule was met. `end`: the model ended by itself. The others cut the text short. */
-export type Finish = "stop" | "end" | "length" | "doubt" | "deadline" | "cancelled";
+export const Finish = z.enum(["stop", "end", "length", "doubt", "deadline", "cancelled"]);
+export type Finish = z.infer<typeof Finish>;
 
-export type TokenScore = {
-  /** Where the token ends in the text, in UTF-16 units. An end token ends one past the text. */
-  end: number;
-  probability: number;
-  /** The probability of the second likeliest token. */
-  runnerUp: number;
-  /** It finished the healed tail, so its probability is among the allowed tokens only. */
-  masked: boolean;
-};
-
-export type Generated = {
-  kind: "generated";
+export const Generated = z.object({
+  kind: z.literal("generated"),
   /** Starts at the cursor, and may run a little past the place where the stop rule was met. */
-  text: string;
-  finish: Finish;
-  scores: TokenScore[];
+  text: z.string(),
+  finish: Finish,
+  scores: z.array(TokenScore),
   /** False for a model with no FIM markers. */
-  sawSuffix: boolean;
-  call: Call;
+  sawSuffix: z.boolean(),
+  call: Call,
   /** How many of `lateSnippets`, from the first, were put in the prompt. */
-  lateSnippetsUsed?: number;
-  explanation?: PromptExplanation;
-};
+  lateSnippetsUsed: z.int().optional(),
+  explanation: PromptExplanation.optional(),
+});
+export type Generated = z.infer<typeof Generated>;
 
-export type GenerateResult = Generated | { kind: "refused"; reason: "busy" | "unavailable" };
+export const Refused = z.object({ kind: z.literal("refused"), reason: z.enum(["busy", "unavailable"]) });
+
+export type GenerateResult = Generated | z.infer<typeof Refused>;
 
 export const ModelFacts = z.object({
   name: z.string(),

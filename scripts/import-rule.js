@@ -22,6 +22,7 @@ const homes = [
   },
   { library: /^libsql(\/|$)/, folders: ["services/indexer/store/", "infra/sql/"] },
   { library: /^pg(-|\/|$)/, folders: ["infra/sql/"] },
+  { library: /^@nats-io\//, folders: ["infra/nats/"] },
   { library: /^kysely(\/|$)/, folders: ["services/control/", "infra/sql/"] },
   { library: /^(preact(\/|$)|@codemirror\/|@lezer\/)/, folders: ["services/console/browser/"] },
   { library: /^openid-client(\/|$)/, folders: ["services/control/signin/"] },

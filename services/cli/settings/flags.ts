@@ -12,7 +12,12 @@ export const storeSettingNames: SettingName[] = ["dataDir", "databaseUrl"];
 /** For commands that call a server as a developer. */
 export const clientSettingNames: SettingName[] = ["url", "key", "keyFile"];
 
-const servingSettingNames = settingNames.filter((name) => !clientSettingNames.includes(name));
+/** For roles, which reach each other through NATS. */
+export const natsSettingNames = settingNames.filter((name) => name.startsWith("nats"));
+
+const servingSettingNames = settingNames.filter(
+  (name) => !clientSettingNames.includes(name) && !natsSettingNames.includes(name),
+);
 
 const serverSettingNames: SettingName[] = [
   "host",

@@ -67,6 +67,21 @@ export const databaseUrl: Kind<string> = {
   read: (text) => (/^postgres(ql)?:\/\//i.test(text) ? text : undefined),
 };
 
+function isNatsServer(text: string): boolean {
+  // Credentials have settings of their own, so that the addresses are fit for a log.
+  return /^(nats|tls):\/\/[^@/?#\s]+$/.test(text) && URL.canParse(text);
+}
+
+export const natsUrls: Kind<string> = {
+  placeholder: "urls",
+  expected: "nats://HOST:PORT or tls://HOST:PORT, with commas between servers and no user or password",
+  secret: true,
+  read: (text) => {
+    const servers = text.split(",").map((server) => server.trim().replace(/\/$/, ""));
+    return servers.every(isNatsServer) ? servers.join(",") : undefined;
+  },
+};
+
 export const word = (placeholder: string): Kind<string> => ({
   placeholder,
   expected: "text",

@@ -1,0 +1,100 @@
+import { inboxPrefixOf, type RoleName, roleNames, subjects } from "#proto/bus/subjects";
+import { directoryChanged } from "#proto/bus/topics";
+
+export type Grant = { publish?: string[]; subscribe?: string[] };
+
+/** Only routers make calls, so a service may answer nobody else. */
+const serves = (service: string): Grant => ({
+  publish: [subjects.announce(service), subjects.reply({ role: "router", replica: "*" }, service, "*")],
+  subscribe: [subjects.discover(service), subjects.call(service, "*")],
+});
+
+const calls = (service: string): Grant => ({
+  publish: [subjects.discover(service), subjects.call(service, "*")],
+  subscribe: [subjects.announce(service)],
+});
+
+const streamApi = (stream: string, ...actions: string[]): string[] =>
+  actions.map((action) => `$JS.API.STREAM.${action}.${stream}`);
+
+const creates = (stream: string): Grant => ({ publish: streamApi(stream, "INFO", "CREATE", "UPDATE") });
+
+const reads = (stream: string): Grant => ({
+  publish: [
+    ...streamApi(stream, "INFO", "MSG.GET"),
+    `$JS.API.DIRECT.GET.${stream}`,
+    `$JS.API.DIRECT.GET.${stream}.>`,
+    `$JS.API.CONSUMER.CREATE.${stream}`,
+    `$JS.API.CONSUMER.*.${stream}.>`,
+    `$JS.API.CONSUMER.DURABLE.CREATE.${stream}.*`,
+    `$JS.API.CONSUMER.MSG.NEXT.${stream}.*`,
+    `$JS.ACK.${stream}.>`,
+    `$JS.FC.${stream}.>`,
+  ],
+});
+
+const purges = (stream: string): Grant => ({ publish: streamApi(stream, "INFO", "PURGE", "MSG.DELETE") });
+
+const usage = { stream: "TANDEM_USAGE", subjects: "tandem.usage.>" };
+const snapshots = { stream: "OBJ_tandem-snapshots", subjects: "$O.tandem-snapshots.>" };
+const indexes = { stream: "KV_tandem-indexes", subjects: "$KV.tandem-indexes.>" };
+/** The client asks for the account's limits before it manages a stream. */
+const jetStream: Grant = { publish: ["$JS.API.INFO"] };
+
+/** All that each role may do, besides listening on its own inbox. */
+const grants: Record<RoleName, Grant[]> = {
+  router: [
+    ...["pool-small", "pool-large", "assembler", "directory", "router"].map(calls),
+    serves("router"),
+    { publish: ["tandem.routers.>"], subscribe: ["tandem.routers.>"] },
+    { subscribe: [directoryChanged.subject] },
+    { publish: [usage.subjects] },
+  ],
+  assembler: [serves("assembler"), jetStream, reads(snapshots.stream), reads(indexes.stream)],
+  pool: [serves("pool-small"), serves("pool-large")],
+  indexer: [
+    jetStream,
+    ...[snapshots, indexes].flatMap(({ stream }) => [creates(stream), reads(stream), purges(stream)]),
+    { publish: [snapshots.subjects, indexes.subjects] },
+  ],
+  control: [
+    serves("directory"),
+    { publish: [directoryChanged.subject] },
+    jetStream,
+    creates(usage.stream),
+    reads(usage.stream),
+    reads(indexes.stream),
+    { publish: [indexes.subjects] },
+    purges(indexes.stream),
+    purges(snapshots.stream),
+  ],
+};
+
+export function permissionsOf(role: RoleName): Required<Grant> {
+  const all = [...grants[role], { subscribe: [`${inboxPrefixOf(role)}.>`] }];
+  const gather = (kind: keyof Grant): string[] => [...new Set(all.flatMap((grant) => grant[kind] ?? []))];
+  return { publish: gather("publish"), subscribe: gather("subscribe") };
+}
+
+/** The variable of the server's environment that holds a role's password. */
+export const passwordVariableOf = (role: RoleName): string => `TANDEM_NATS_PASSWORD_${role.toUpperCase()}`;
+
+/** For nats-server's configuration file: one user for each role, named as the role. It holds no secret. */
+export function authorizationBlock(): string {
+  const list = (kind: keyof Grant, role: RoleName): string[] => [
+    `        ${kind}: { allow: [`,
+    ...permissionsOf(role)[kind].map((subject) => `          "${subject}"`),
+    "        ] }",
+  ];
+  const users = roleNames.flatMap((role) => [
+    "    {",
+    `      user: ${role}`,
+    `      password: $${passwordVariableOf(role)}`,
+    "      permissions: {",
+    ...list("publish", role),
+    ...list("subscribe", role),
+    "      }",
+    "    }",
+  ]);
+  return ["authorization {", "  users: [", ...users, "  ]", "}"].join("\n");
+}

@@ -1,0 +1,88 @@
+import { poolContract } from "#proto/bus/pool";
+import { ownerOf } from "#proto/caller";
+import type { Tier } from "#proto/completion";
+import { TandemError } from "#proto/errors";
+import type { Generated, Pool, TierStatus } from "#proto/pool";
+import type { Bus } from "./bus.ts";
+import { reach } from "./reach.ts";
+import { type Serving, serve } from "./serve.ts";
+
+const forgetDeadlineMs = 5_000;
+
+export function servePool(bus: Bus, tier: Tier, pool: Pool): Serving {
+  return serve(
+    bus,
+    poolContract(tier),
+    {
+      generate: (request, signal, leftMs) => pool.generate({ ...request, deadlineMs: leftMs }, signal),
+      forget: async (request) => pool.forget?.(request),
+    },
+    {
+      async announce() {
+        // A process id means nothing on another machine.
+        const { pid: _, ...facts } = await pool.status();
+        return { ready: facts.state === "ready", facts, capacity: facts.model?.slots };
+      },
+    },
+  );
+}
+
+/** A call that ended before any worker said what it had done. */
+function nothingDone(tier: Tier, finish: "cancelled" | "deadline"): Generated {
+  const tokens = {
+    promptTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    draftTokens: 0,
+    acceptedDraftTokens: 0,
+  };
+  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
+  return { kind: "generated", text: "", finish, scores: [], sawSuffix: false, call };
+}
+
+/** All the workers of a tier as one pool. A document's requests go to the worker that holds its cache. */
+export function remotePool(bus: Bus, tier: Tier): Required<Pool> {
+  const workers = reach(bus, poolContract(tier));
+
+  function status(): TierStatus {
+    // In the order of their names, so that every router sizes its prompts by the same worker.
+    const all = workers.list().sort((a, b) => (a.id < b.id ? -1 : 1));
+    const ready = all.filter((worker) => worker.ready);
+    if (ready.length > 0) return { ...ready.find(({ facts }) => facts)?.facts, state: "ready" };
+    const inState = (state: string): TierStatus | undefined =>
+      all.find(({ facts }) => facts?.state === state)?.facts;
+    if (tier === "large" && !workers.hasSeenAny()) return { state: "off" };
+    return (
+      inState("loading") ??
+      inState("down") ??
+      inState("off") ?? { state: "down", problem: workers.explainNone() }
+    );
+  }
+
+  return {
+    async generate(request, signal) {
+      try {
+        return await workers.call("generate", request, {
+          key: ownerOf(request.caller) + request.document,
+          deadlineMs: request.deadlineMs,
+          signal,
+          isBusy: ({ kind }) => kind === "refused",
+        });
+      } catch (error) {
+        if (signal.aborted) return nothingDone(tier, "cancelled");
+        const code = error instanceof TandemError ? error.code : undefined;
+        if (code === "request-timeout") return nothingDone(tier, "deadline");
+        if (code === "peer-unavailable") return { kind: "refused", reason: "unavailable" };
+        throw error;
+      }
+    },
+    async status() {
+      const now = status();
+      if (now.state === "ready") return now;
+      await workers.discovered();
+      return status();
+    },
+    forget: async (request) =>
+      void (await workers.broadcast("forget", request, { deadlineMs: forgetDeadlineMs })),
+  };
+}

@@ -1,0 +1,43 @@
+export type Candidate = { id: string; load: number; capacity: number; suspect: boolean };
+
+/** FNV-1a. Routers of different releases must agree on it, so it can never change. */
+function hash(text: string): number {
+  let value = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++)
+    value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return value;
+}
+
+/** MurmurHash3's finalizer, without which similar keys would favour the same replica. */
+function mix(seed: number): number {
+  let value = Math.imul(seed ^ (seed >>> 16), 0x85ebca6b);
+  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
+  return (value ^ (value >>> 16)) >>> 0;
+}
+
+/** Calls arrive at random, so a load within two deviations of the mean is chance, and not worth a cold cache. */
+function loadBound(candidates: Candidate[]): number {
+  const mean = candidates.reduce((sum, { load }) => sum + load, 0) / candidates.length;
+  return 1.25 * mean + 2 * Math.sqrt(mean);
+}
+
+/**
+ * Rendezvous order for a key, the same in every process, except that overloaded replicas come after the
+ * others and suspects come last. A replica that comes or goes moves only its own share of the keys.
+ */
+export function rank<Each extends Candidate>(candidates: Each[], key: string, boundsLoad: boolean): Each[] {
+  if (candidates.length < 2) return candidates;
+  const answering = candidates.filter(({ suspect }) => !suspect);
+  const bound = boundsLoad ? loadBound(answering) : Number.POSITIVE_INFINITY;
+  const seed = mix(hash(key));
+  return candidates
+    .map((candidate) => {
+      const { id, load, capacity, suspect } = candidate;
+      const handicap = suspect ? 2 : Number(load >= capacity && load > bound);
+      return { candidate, handicap, weight: mix(seed ^ hash(id)) };
+    })
+    .sort(
+      (a, b) => a.handicap - b.handicap || b.weight - a.weight || (a.candidate.id < b.candidate.id ? -1 : 1),
+    )
+    .map(({ candidate }) => candidate);
+}
