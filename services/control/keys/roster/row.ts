@@ -27,7 +27,7 @@ export function readRow(cells: string[], { columns, width }: Layout, nowMs: numb
 
   const user = cell("user");
   if (user === "") return { problem: "there is no user" };
-  if (damaged.test(user) || missing.test(user) || footer.test(user))
+  if (damaged.test(user) || missing.test(user) || footer.test(user) || !/[\p{L}\p{N}]/u.test(user))
     return { problem: `${quote(user)} is not a user` };
   if (/@.*[\s,;].*@/.test(user.slice(0, 400).replace(/^.*<(?=[^<]*$)/, "")))
     return { problem: `${quote(user)} is more than one user` };
