@@ -10,7 +10,7 @@ const prompt = "a";
 const routes: [string, string, Body][] = [
   ["/v1/completions", "openai", (max_tokens, stop) => ({ prompt, max_tokens, stop, n: null, suffix: null })],
   ["/v1/fim/completions", "mistral", (max_tokens, stop) => ({ prompt, max_tokens, stop, suffix: null })],
-  ["/infill", "llama.cpp", (n_predict, stop) => ({ input_prefix: prompt, n_predict, stop, input_extra: null })],
+  ["/infill", "infill", (n_predict, stop) => ({ input_prefix: prompt, n_predict, stop, input_extra: null })],
   ["/completion", "llama.cpp", (n_predict, stop) => ({ prompt, n_predict, stop })],
   ["/api/generate", "ollama", (num_predict, stop) => ({ prompt, suffix: "", stream: false, options: { num_predict, stop } })],
 ];

@@ -52,7 +52,7 @@ export function addLlamaDialect(app: App, router: Router): void {
       schema: { tags, summary: "Suggest the text at a cursor", body: InfillRequest },
     },
     async ({ body }, reply) => {
-      const wishes = { dialect, maxTokens: body.n_predict, stop: body.stop };
+      const wishes = { dialect: "infill", maxTokens: body.n_predict, stop: body.stop };
       const prefetch = body.n_predict === 0 ? undefined : readPrefetch(body);
       const result = await complete(router, reply, readInfill(body), { ...wishes, prefetch });
       if (result.reason === "busy" || result.reason === "unavailable")

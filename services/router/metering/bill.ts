@@ -7,7 +7,7 @@ import type { UsageEvent } from "#proto/usage";
 import { Tab } from "./tab.ts";
 
 /** Its clients show a pop-up on any error, so it answers a request over a limit with an empty 200. */
-const answersRefusals = "llama.cpp";
+const answersRefusals = "infill";
 
 /** The one event of one request. */
 export class Bill {

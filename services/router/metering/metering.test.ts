@@ -94,14 +94,10 @@ test("warm-ups, idle or asked for, are no requests", async () => {
 test("a request over the limit counts only where it gets a 200", async () => {
   const { ask, events } = await openTenants({ requestsPerMinute: 1 });
   await ask();
-  for (const fields of [
-    { dialect: "openai" },
-    { dialect: "llama.cpp" },
-    { dialect: "llama.cpp", warmUp: true },
-  ])
+  for (const fields of [{ dialect: "openai" }, { dialect: "infill" }, { dialect: "infill", warmUp: true }])
     await expect(ask(fields)).rejects.toMatchObject({ code: "rate-limited" });
   expect((await events("completion")).slice(1)).toMatchObject([
-    { dialect: "llama.cpp", reason: "rate-limited", source: "none", answered: true, cancelled: false },
+    { dialect: "infill", reason: "rate-limited", source: "none", answered: true, cancelled: false },
   ]);
 });
 
