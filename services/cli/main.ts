@@ -11,6 +11,7 @@ import { addLspCommand } from "./commands/lsp.ts";
 import { addModelsCommand } from "./commands/models.ts";
 import { addNatsConfigCommand } from "./commands/nats-config.ts";
 import { addReposCommand } from "./commands/repos.ts";
+import { addRunCommand } from "./commands/run.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addTenantsCommand } from "./commands/tenants.ts";
 import { addUsageCommand } from "./commands/usage.ts";
@@ -28,6 +29,7 @@ const program = new Command("tandem")
 
 // Each command imports its services when it runs, so that none pays for the libraries of another.
 addServeCommand(program);
+addRunCommand(program);
 addCompleteCommand(program);
 addLspCommand(program);
 addModelsCommand(program);

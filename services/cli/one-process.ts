@@ -1,13 +1,12 @@
 import type { Tier } from "#proto/completion";
 import { mountConsole } from "#services/console/http/mount";
-import { mountControl } from "#services/control/http/mount";
-import { createSignIn } from "#services/control/signin/signin";
 import { openIdleIndexing } from "#services/indexer/idle";
 import { createAccess } from "#services/router/access/access";
 import { requireLoopback } from "#services/router/http/address";
 import { startHttpServer } from "#services/router/http/server";
-import type { Mount } from "#services/router/http/shell";
+import { mountAdmin } from "./admin-mount.ts";
 import { openControl } from "./control.ts";
+import type { Defer } from "./lifetime.ts";
 import { manifest } from "./manifest.ts";
 import { wantsLarge } from "./model-source.ts";
 import { createPendingIndexing } from "./pending-indexing.ts";
@@ -17,8 +16,6 @@ import type { Settings } from "./settings/table.ts";
 import { readSignIn } from "./signin.ts";
 import { print, say } from "./terminal/output.ts";
 import { describeModel } from "./tiers.ts";
-
-type Defer = (close: () => Promise<void> | void) => void;
 
 /** Every service, handed to the others directly. Each part that starts says through `defer` how it stops. */
 export async function startOneProcess(settings: Settings, defer: Defer, signal: AbortSignal): Promise<void> {
@@ -36,13 +33,7 @@ export async function startOneProcess(settings: Settings, defer: Defer, signal: 
   control.onChange(() => access.refresh());
   control.onChange(() => control.repositories.catchUp());
 
-  const admin: Mount = async (app) => {
-    // A report counts the requests that were answered just before it.
-    app.addHook("preHandler", async ({ routeOptions }) => {
-      if (routeOptions.url?.includes("/usage")) await pipeline?.router.flush();
-    });
-    await mountControl(control, createSignIn({ ...signInOptions, control }))(app);
-  };
+  const admin = mountAdmin({ ...signInOptions, control }, async () => pipeline?.router.flush());
   // The port is taken first, so that a busy one is found before any download.
   const router = createPendingRouter(wantsLarge(settings));
   const mounts = [admin, mountConsole()];

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
+import { runUntil } from "../lifetime.ts";
 import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/table.ts";
@@ -8,17 +9,8 @@ import { abortOnInterrupt } from "../terminal/interruption.ts";
 async function serve(settings: Settings, signal: AbortSignal): Promise<void> {
   // Code that runs once a keystroke would otherwise stay interpreted for minutes.
   setFlagsFromString("--always-sparkplug");
-  const interrupted = new Promise((resolve) => signal.addEventListener("abort", resolve));
   const { startOneProcess } = await import("../one-process.ts");
-  const closers: (() => Promise<void> | void)[] = [];
-  try {
-    await startOneProcess(settings, (close) => closers.unshift(close), signal);
-    await interrupted;
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    for (const close of closers) await close();
-  }
+  await runUntil(signal, (defer) => startOneProcess(settings, defer, signal));
 }
 
 export function addServeCommand(program: Command): void {

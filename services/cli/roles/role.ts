@@ -1,5 +1,6 @@
 import type { Bus } from "#infra/nats/bus";
 import type { Mount } from "#services/router/http/shell";
+import type { Defer } from "../lifetime.ts";
 import type { Settings } from "../settings/table.ts";
 
 export type RoleContext = {
@@ -11,7 +12,9 @@ export type RoleContext = {
    * Adds a step of the drain. Steps run the last first, after the HTTP port has answered the requests that it had
    * and before the bus closes.
    */
-  defer(step: () => Promise<void> | void): void;
+  defer: Defer;
+  /** Drains, and ends the process with this error. */
+  fail(error: Error): void;
 };
 
 export type StartedRole = {

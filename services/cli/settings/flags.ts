@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { RoleName } from "#proto/bus/subjects";
 import { flagOf, type Setting, type SettingName, settingNames, settingTable } from "./table.ts";
 
 /** What commander hands to a command that has called `addSettingFlags`. */
@@ -12,11 +13,11 @@ export const storeSettingNames: SettingName[] = ["dataDir", "databaseUrl"];
 /** For commands that call a server as a developer. */
 export const clientSettingNames: SettingName[] = ["url", "key", "keyFile"];
 
-/** For roles, which reach each other through NATS. */
-export const natsSettingNames = settingNames.filter((name) => name.startsWith("nats"));
+/** For roles alone. */
+const clusterSettingNames = settingNames.filter((name) => /^(nats|redis|routerUrl|drainDelayMs)/.test(name));
 
 const servingSettingNames = settingNames.filter(
-  (name) => !clientSettingNames.includes(name) && !natsSettingNames.includes(name),
+  (name) => !clientSettingNames.includes(name) && !clusterSettingNames.includes(name),
 );
 
 const serverSettingNames: SettingName[] = [
@@ -35,6 +36,26 @@ const serverSettingNames: SettingName[] = [
 /** For commands that run a model without listening. */
 export const modelSettingNames = servingSettingNames.filter((name) => !serverSettingNames.includes(name));
 
+const routingNames: SettingName[] = ["policy", "dial", "routingTable"];
+const indexNames: SettingName[] = ["repo", "exclude"];
+const repositoryNames = settingNames.filter((name) => /^(repository|redis|databaseUrl)/.test(name));
+const controlNames = settingNames.filter((name) =>
+  /^(oidc|publicUrl|routerUrl|retention|refresh)/.test(name),
+);
+const edgeNames: SettingName[] = ["adminKey", "drainDelayMs"];
+const everyRole = settingNames.filter((name) => /^(host|port|dataDir)$|^(nats|otlp|log|slow)/.test(name));
+
+export const roleSettingNames: Record<RoleName, SettingName[]> = {
+  router: [...everyRole, ...edgeNames, ...routingNames],
+  assembler: everyRole,
+  pool: [
+    ...everyRole,
+    ...modelSettingNames.filter((name) => ![...everyRole, ...routingNames, ...indexNames].includes(name)),
+  ],
+  indexer: [...everyRole, ...indexNames, ...repositoryNames],
+  control: [...everyRole, ...edgeNames, ...controlNames, ...repositoryNames],
+};
+
 /** Those that mean nothing to one model on its own. */
 export const cascadeSettingNames: SettingName[] = [
   "large",
@@ -43,6 +64,7 @@ export const cascadeSettingNames: SettingName[] = [
   "policy",
   "dial",
   "routingTable",
+  ...settingNames.filter((name) => name.startsWith("vllm")),
 ];
 
 /** Defaults are only described here, so that a flag left out does not hide a variable or the config file. */

@@ -17,6 +17,7 @@ import {
   share,
   token,
   tokenIds,
+  tokenizer,
   url,
   word,
 } from "./values.ts";
@@ -43,13 +44,35 @@ export const settingTable = {
   },
   small: {
     kind: model,
-    description: "The small tier's model: a GGUF file, a safetensors folder or hf:OWNER/NAME[/FILE]",
+    description:
+      "The small tier's model: a GGUF file, a safetensors folder, hf:OWNER/NAME[/FILE] or a vLLM server's URL",
     otherwise: "the preset's",
   },
   large: {
     kind: modelOrNone,
     description: "The large tier's model, or none",
     otherwise: "the preset's; none beside small with no preset",
+  },
+  vllmKey: { kind: token, description: "The API key of a vLLM server that is named as a model" },
+  vllmModel: {
+    kind: word("name"),
+    description: "Which of that server's models or adapters to use",
+    otherwise: "its base model",
+  },
+  vllmTokenizer: {
+    kind: tokenizer,
+    description: "That model's tokenizer.json, its folder, or hf:OWNER/NAME",
+    otherwise: "from the hub, by the name that the server loaded",
+  },
+  vllmConcurrency: {
+    kind: integer(1, 1024),
+    description: "The most requests that a pool has in that server at once",
+    fallback: "32",
+  },
+  vllmTimeoutMs: {
+    kind: integer(100, 600_000),
+    description: "How long that server may be silent before a call has failed",
+    fallback: "10000",
   },
   repo: {
     kind: folder,
@@ -128,6 +151,12 @@ export const settingTable = {
     kind: integer(0, 43_200),
     description: "How often tenants' repositories are fetched; 0 leaves it to webhooks",
     fallback: "15",
+  },
+  routerUrl: { kind: url, description: "Where control reaches a router, for the console's playground" },
+  drainDelayMs: {
+    kind: integer(0, 600_000),
+    description: "How long a router or control goes on serving after SIGTERM, while /readyz fails",
+    fallback: "1000",
   },
   natsUrl: { kind: natsUrls, description: "The NATS servers that roles talk through, with commas between" },
   natsUser: {

@@ -43,6 +43,12 @@ export const modelOrNone: Kind<string> = {
   read: (text, baseDir) => (text.toLowerCase() === "none" ? "none" : model.read(text, baseDir)),
 };
 
+export const tokenizer: Kind<string> = {
+  placeholder: "tokenizer",
+  expected: "a tokenizer.json, its folder or hf:OWNER/NAME",
+  read: (text, baseDir) => (/^hf:/i.test(text) ? text : resolvePath(text, baseDir)),
+};
+
 export const host: Kind<string> = {
   placeholder: "host",
   expected: "a host name or an IP address",

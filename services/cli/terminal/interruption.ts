@@ -1,12 +1,10 @@
 import { constants } from "node:os";
 
-const graceMs = 5_000;
-
 /**
  * Aborts on SIGINT or SIGTERM, with the signal's name as the reason, and exits anyway if stopping stalls.
  * A repeat is ignored: under `npm start` one Ctrl-C arrives twice, from the terminal and from npm.
  */
-export function abortOnInterrupt(): AbortSignal {
+export function abortOnInterrupt(graceMs = 5_000): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"] as const) {
     process.on(name, () => {

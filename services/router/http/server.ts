@@ -16,7 +16,11 @@ export type HttpOptions = Omit<ShellOptions, "hasKeys" | "mounts"> & {
 
 /** The router's port: the probes, every dialect behind the developers' keys, and the mounts. */
 export function startHttpServer({ router, access, mounts = [], ...shell }: HttpOptions): Promise<HttpServer> {
-  const probes: Mount = async (app) => addHealthRoutes(app, router);
+  const probes: Mount = async (app) =>
+    addHealthRoutes(app, async () => {
+      const { state } = (await router.status()).tiers.small;
+      return state === "ready" ? undefined : `The small tier is ${state}.`;
+    });
   const dialects: Mount = async (app) => {
     authenticate(app, access);
     await addDialects(app, router, shell.version);

@@ -4,6 +4,7 @@ import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-z
 import { limits } from "#proto/limits";
 import { describeListenFailure, httpUrl, requireLoopback } from "./address.ts";
 import type { App } from "./app.ts";
+import { drainServer } from "./drain.ts";
 import { answerBrokenConnection, answerFaults, answerWith } from "./faults.ts";
 import { acceptOnlyJson } from "./json-body.ts";
 import { refuseForeignCallers } from "./local-only.ts";
@@ -24,7 +25,13 @@ export type ShellOptions = {
   uploadTimeoutMs?: number;
 };
 
-export type HttpServer = { url: string; close(): Promise<void> };
+export type HttpServer = {
+  url: string;
+  /** Cuts off the requests under way. */
+  close(): Promise<void>;
+  /** Answers them first, and those that come within `delayMs`. */
+  drain(delayMs: number): Promise<void>;
+};
 
 // Given as factories, because Fastify otherwise loads Ajv and its serializer, which would never be used.
 // Replies are checked by the compiler, so their schemas serve only the OpenAPI document.
@@ -66,5 +73,9 @@ export async function startHttpShell(options: ShellOptions): Promise<HttpServer>
     await app.close();
     throw describeListenFailure(cause, host, port);
   }
-  return { url: httpUrl(host, (app.server.address() as AddressInfo).port), close: () => app.close() };
+  return {
+    url: httpUrl(host, (app.server.address() as AddressInfo).port),
+    close: () => app.close(),
+    drain: (delayMs) => drainServer(app.server, delayMs).then(() => app.close()),
+  };
 }

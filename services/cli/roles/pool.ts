@@ -1,0 +1,30 @@
+import { servePool } from "#infra/nats/pool";
+import type { Tier } from "#proto/completion";
+import { TandemError } from "#proto/errors";
+import { say } from "../terminal/output.ts";
+import { describeModel, startTier } from "../tiers.ts";
+import type { Role } from "./role.ts";
+
+export const poolRole =
+  (tier: Tier): Role =>
+  async ({ settings, bus, stopping, defer, fail }) => {
+    const pool = startTier(settings, tier, stopping);
+    defer(() => pool.close());
+    const serving = servePool(bus, tier, pool);
+    defer(() => serving.drain());
+
+    // A remote engine may come up later. A worker that cannot load its own model has no other use.
+    const isRemote = /^https?:\/\//i.test(settings[tier] ?? "");
+    void pool.settled.then(async () => {
+      const { state, model, problem } = await pool.status();
+      if (model) say(`Serving ${describeModel(model)}, as the ${tier} tier.`);
+      else if (state === "down" && !isRemote) fail(new TandemError("engine-unavailable", `${problem}`));
+    });
+
+    return {
+      async readiness() {
+        const { state } = await pool.status();
+        return state === "ready" ? bus.problem() : `The ${tier} tier is ${state}.`;
+      },
+    };
+  };
