@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Tier } from "#proto/completion";
 import type { Finish, Generated, GenerateRequest, Pool } from "#proto/pool";
 import type { Document, Documents } from "./documents.ts";
 import type { Drafting } from "./drafts/drafter.ts";
 import { fromBytes } from "./engines/engine.ts";
 import { type Holder, holderOf } from "./fairness/holder.ts";
+import { Refusals } from "./fairness/refusals.ts";
 import { Generation } from "./generation/generation.ts";
 import type { Prompt, PromptFormat } from "./prompt/document-prompt.ts";
 import { type Ending, Job, type Task, type Work } from "./scheduling/job.ts";
@@ -24,12 +24,11 @@ type Prepared = Task & { document: Document; prompt: Prompt };
 
 /** Earlier answers, finished or not, are the best drafts for the next keystroke. */
 const answers = { kept: 4, leadChars: 40 };
-/** A client that asks again as soon as it is refused would take the cores from lighter tenants with refusals alone. */
-const refusalDelayMs = 500;
 
 /** Turns requests into jobs, and finished jobs into results. */
 export function createGenerate(parts: PoolParts): Pool["generate"] {
   const { queue, scheduler, now } = parts;
+  const refusals = new Refusals(now);
   return async (request, signal) => {
     const holder = holderOf(request.caller, request.document);
     const arrivalMs = now();
@@ -58,12 +57,23 @@ export function createGenerate(parts: PoolParts): Pool["generate"] {
     });
 
     if (ending !== "shed") return report(parts, request, { prepared, finish: ending, work });
-    if (queue.standings().expectsLighterThan(holder.tenant)) {
-      const leftMs = Math.max(0, arrivalMs + request.deadlineMs - now());
-      await sleep(Math.min(refusalDelayMs, leftMs), undefined, { signal }).catch(() => {});
-    }
+    const leftMs = arrivalMs + request.deadlineMs - now();
+    const delayMs = Math.min(refusals.delayMs(holder, queue.standings()), leftMs);
+    if (delayMs > 0) await pause(delayMs, signal);
     return { kind: "refused", reason: "busy" };
   };
+}
+
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal.addEventListener("abort", end);
+  });
 }
 
 function prepare({ format, documents }: PoolParts, request: GenerateRequest, holder: Holder): Prepared {

@@ -1,6 +1,5 @@
 import { expect, test, vi } from "vitest";
 import { mostDocuments } from "../documents.ts";
-import { scriptedPool } from "../testing/scripted-engine.ts";
 import { toyVocabulary } from "../testing/toy-vocabulary.ts";
 import { finish, sleep, timedPool, timedTiers, useVirtualTime } from "../testing/virtual-time.ts";
 
@@ -137,13 +136,14 @@ test.each([
   ["tenant", quiet],
   ["developer", { tenant: "loud", user: "colleague" }],
 ])("a full queue sheds the flooder's newest request for another %s's", async (_, caller) => {
-  vi.useRealTimers();
-  const { ask } = await scriptedPool({ slots: 1 }, { queueLength: 2 });
-  const results = await Promise.all([
-    ...["a", "b", "c"].map((document) => ask({ caller: loud, document, prefix: document })),
-    ask({ caller, prefix: "q" }),
-    ask({ caller: loud, document: "e", prefix: "e" }),
-  ]);
+  const { ask } = await timedPool({ slots: 1 }, { queueLength: 2 });
+  const results = await finish(
+    Promise.all([
+      ...["a", "b", "c"].map((document) => ask({ caller: loud, document, prefix: document })),
+      ask({ caller, prefix: "q" }),
+      ask({ caller: loud, document: "e", prefix: "e" }),
+    ]),
+  );
   expect(results.map((result) => result.reason ?? result.finish).join()).toBe(
     "length,length,busy,length,busy",
   );
