@@ -56,11 +56,11 @@ const listOf =
 export function addTenantsBench(benchCommand: Command): void {
   const command = benchCommand
     .command("tenants")
-    .description("Measure a quiet tenant's waits while another floods; about 12 minutes on two cores")
+    .description("Measure a quiet tenant's waits while another floods; about 20 minutes on two cores")
     .option("--floods <kinds>", `Some of ${floodNames.join(",")}`, listOf(floodNames))
     .option("--tiers <setups>", `Some of ${tierSetups.join(",")}`, listOf(tierSetups))
     .option("--rounds <n>", "Stretches of typing, each under every flood", reader(integer(1, 1000)), 4)
-    .option("--keystrokes <n>", "Keystrokes in a stretch", reader(integer(2, 1000)), 40)
+    .option("--keystrokes <n>", "Keystrokes in a stretch", reader(integer(2, 1000)), 30)
     .option("--pause-ms <n>", "The typist's mean pause after an answer", reader(integer(0, 10_000)), 150)
     .option("--source <paths...>", "Files or folders of code to type (default: Fastify's and Commander's)")
     .option("--seed <n>", "Chooses the typing and the order of the floods (default: 1)")

@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Tier } from "#proto/completion";
 import { TandemError } from "#proto/errors";
 import type { ModelFacts } from "#proto/pool";
 import type { Launch } from "../servers/program.ts";
@@ -12,7 +12,7 @@ import { withFlood } from "./flood.ts";
 import type { FloodName, TierSetup } from "./names.ts";
 import { type Observed, type Score, score } from "./score.ts";
 import { type KeyedServer, withKeyedServer } from "./server.ts";
-import { type } from "./typist.ts";
+import { type Stint, type, type Wait } from "./typist.ts";
 
 export type TenantsWorkload = Record<"rounds" | "keystrokes" | "pauseMs" | "seed", number>;
 
@@ -26,11 +26,13 @@ export type TenantsOptions = TenantsWorkload & {
   signal: AbortSignal;
 };
 
+type Run = { tiers: TierSetup; models: ModelFacts[]; typists: { tier: Tier; scores: Score[] }[] };
+
 export type TenantsReport = {
   date: string;
   machine: { cpu: string; cores: number; loadAtStart: number };
   workload: TenantsWorkload;
-  runs: { tiers: TierSetup; models: ModelFacts[]; scores: Score[] }[];
+  runs: Run[];
 };
 
 type Typing = { quiet: Cursor[][]; flood: Cursor[][] };
@@ -53,45 +55,59 @@ function draw(sources: SourceFile[], count: number, keystrokes: number, random: 
   });
 }
 
-/** Each round types one stretch with no flood and under each flood, in a new order, so that drift falls on all alike. */
+/**
+ * Each round types one stretch with no flood and under each flood, in a new order, so that drift falls on all
+ * alike. Each condition has its own developer, who gets the same prompts and shares no cache.
+ */
 async function measure(
   server: KeyedServer,
   typing: Typing,
   { floods, pauseMs, seed, progress, signal }: TenantsOptions,
-): Promise<Score[]> {
-  const [key = ""] = await server.addTenant("quiet", 1);
+): Promise<Run["typists"]> {
+  const tiers = Tier.options.slice(0, server.models.length);
+  const quietKeys = await server.addTenant("quiet", 1 + floods.length);
   const keys = await server.addTenant("flooder", flooder.developers);
-  const quiet = server.connect(key);
   const observe = (): Observed => ({ waits: [], alone: [], beside: [] });
-  const idle = observe();
-  const conditions = [["none", idle] as const, ...floods.map((name) => [name, observe()] as const)];
-  const order = seededRandom(seed, "order");
-  const typeOnce = (keystrokes: Cursor[]): ReturnType<typeof type> =>
-    type(
-      quiet,
-      { path: `${randomUUID().slice(0, 8)}.js`, keystrokes },
-      { pauseMs, random: seededRandom(seed, "pauses") },
+  const conditions = (["none", ...floods] as const).map((name, i) => ({
+    name,
+    key: quietKeys[i] ?? "",
+    observed: { small: observe(), large: observe() },
+  }));
+  const typeOnce = async (key: string, stint: Omit<Stint, "pauseMs" | "random">): Promise<Wait[]> => {
+    const connection = server.connect(key);
+    return type(connection, { ...stint, pauseMs, random: seededRandom(seed, stint.path) }).finally(
+      connection.close,
     );
-  try {
-    await typeOnce(typing.flood[0]?.slice(0, 3) ?? []);
-    for (const [round, keystrokes] of typing.quiet.entries()) {
-      for (const [name, { waits, alone, beside }] of shuffled(conditions, order)) {
-        progress(`round ${round + 1} of ${typing.quiet.length}, flood: ${name}`);
-        const typeStretch = async (): Promise<number> => waits.push(...(await typeOnce(keystrokes)));
-        if (name === "none") await typeStretch();
-        else {
-          await withFlood(name, { server, keys, typing: typing.flood }, async ({ watch }) => {
-            alone.push(await watch(() => sleep(Math.max(1000, keystrokes.length * pauseMs), 0, { signal })));
-            beside.push(await watch(typeStretch));
-          });
-        }
-        await sleep(drainMs, undefined, { signal });
+  };
+
+  const opening = { path: "warm-up.js", keystrokes: typing.flood[0]?.slice(0, 3) ?? [] };
+  for (const tier of tiers) await typeOnce(quietKeys[0] ?? "", { ...opening, tier });
+  const order = seededRandom(seed, "order");
+  for (const [round, keystrokes] of typing.quiet.entries()) {
+    for (const { name, key, observed } of shuffled(conditions, order)) {
+      progress(`round ${round + 1} of ${typing.quiet.length}, flood: ${name}`);
+      const typeIn = async (tier: Tier): Promise<number> =>
+        observed[tier].waits.push(
+          ...(await typeOnce(key, { path: `${tier}-${round}.js`, keystrokes, tier })),
+        );
+      if (name === "none") for (const tier of tiers) await typeIn(tier);
+      else {
+        await withFlood(name, { server, keys, typing: typing.flood }, async ({ watch }) => {
+          const alone = await watch(() => sleep(Math.max(1000, keystrokes.length * pauseMs), 0, { signal }));
+          for (const tier of tiers) {
+            observed[tier].alone.push(alone);
+            observed[tier].beside.push(await watch(() => typeIn(tier)));
+          }
+        });
       }
+      await sleep(drainMs, undefined, { signal });
     }
-  } finally {
-    quiet.close();
   }
-  return conditions.map(([name, observed]) => score(name, observed, idle));
+  const idle = conditions[0]?.observed;
+  return tiers.map((tier) => ({
+    tier,
+    scores: conditions.map(({ name, observed }) => score(name, observed[tier], idle?.[tier] ?? observe())),
+  }));
 }
 
 export async function runTenantsBench(options: TenantsOptions): Promise<TenantsReport> {
@@ -116,8 +132,8 @@ export async function runTenantsBench(options: TenantsOptions): Promise<TenantsR
     if (floods.length === 0) continue;
     const progress = (line: string): void => options.progress(`tiers: ${tiers}, ${line}`);
     await withKeyedServer(await options.prepareLaunch(tiers), async (server) => {
-      const scores = await measure(server, typing, { ...options, floods, progress });
-      report.runs.push({ tiers, models: server.models, scores });
+      const typists = await measure(server, typing, { ...options, floods, progress });
+      report.runs.push({ tiers, models: server.models, typists });
     });
   }
   return report;

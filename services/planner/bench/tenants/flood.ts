@@ -47,8 +47,8 @@ export async function withFlood<T>(
       });
       const tokens = sum(calls.map((call) => call.promptTokens - call.cachedTokens + call.outputTokens));
       total.tokens += tokens;
-      total[calls.length > 0 ? "answers" : "refusals"]++;
-      if (calls.length > 0) served.add(connection);
+      total[tokens > 0 ? "answers" : "refusals"]++;
+      if (tokens > 0) served.add(connection);
     }
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { score } from "./score.ts";
 
-const warm = (wallMs, fields = {}) => ({ wallMs, cold: false, served: true, large: false, ...fields });
+const warm = (wallMs, fields = {}) => ({ wallMs, cold: false, served: true, ...fields });
 const twenty = (slowMs) => [...Array.from({ length: 18 }, () => warm(50)), warm(slowMs), warm(900)];
 const observed = (waits, rest = {}) => ({ waits, alone: [], beside: [], ...rest });
 const idle = observed([warm(5000, { cold: true }), ...twenty(100)]);

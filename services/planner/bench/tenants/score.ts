@@ -18,7 +18,6 @@ export type Score = {
   coldMs: Spread;
   /** Served, within a keystroke's default deadline. */
   answeredShare: number;
-  largeShare: number;
   /** Of the warm p95, to that with no flood. */
   ratio: number;
   verdict: Verdict;
@@ -46,7 +45,6 @@ export function score(flood: Score["flood"], { waits, alone, beside }: Observed,
     warmMs,
     coldMs: times(waits, true),
     answeredShare: share(({ served, wallMs }) => served && wallMs <= limits.typingDeadlineMs),
-    largeShare: share(({ large }) => large),
     ratio,
     // A refusal is quick, and must not pass for speed.
     verdict: waits.every(({ served }) => served) ? atMost(ratio, mostRatio) : "short",

@@ -1,34 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Shown, typeThrough } from "../type-through.ts";
+import type { Tier } from "#proto/completion";
 import type { Random } from "../workload/random.ts";
 import type { Cursor } from "../workload/stretch.ts";
 import type { Connection } from "./server.ts";
 
-/** `cold` is a document's first request. `served`: no tier refused it or was late. */
-export type Wait = { wallMs: number; cold: boolean; served: boolean; large: boolean };
+/** `cold` is a document's first request. `served`: the tier neither refused it nor was late. */
+export type Wait = { wallMs: number; cold: boolean; served: boolean };
 
-export type Pace = { pauseMs: number; random: Random };
+export type Stint = { path: string; keystrokes: Cursor[]; tier: Tier; pauseMs: number; random: Random };
 
 const unserved = /^(large-)?(busy|unavailable|deadline|late|down|superseded)$/;
 
 /**
- * Types in a new document, with a plugin's type-through cache. The pause after each keystroke varies by half
- * either way, so that requests meet the flood's passes at every point.
+ * Types in a new document. Naming the tier sends every keystroke to it, so that each condition asks for the same
+ * work. The pauses vary by half either way, so that requests meet the flood's passes at every point.
  */
 export async function type(
   connection: Connection,
-  { path, keystrokes }: { path: string; keystrokes: Cursor[] },
-  { pauseMs, random }: Pace,
+  { path, keystrokes, tier, pauseMs, random }: Stint,
 ): Promise<Wait[]> {
   const waits: Wait[] = [];
-  let shown: Shown | undefined;
   for (const cursor of keystrokes) {
-    if (typeThrough(shown, cursor) === undefined) {
-      const { text, wallMs, reason, calls } = await connection.complete({ ...cursor, path });
-      const large = calls.some(({ tier }) => tier === "large");
-      waits.push({ wallMs, cold: !shown, served: !unserved.test(reason), large });
-      shown = { ...cursor, text };
-    }
+    const { wallMs, reason, calls } = await connection.complete({
+      ...cursor,
+      path,
+      lines: "one",
+      overrides: { tier },
+    });
+    waits.push({ wallMs, cold: waits.length === 0, served: calls.length > 0 && !unserved.test(reason) });
     await sleep(pauseMs / 2 + random(pauseMs + 1));
   }
   return waits;
