@@ -1,8 +1,8 @@
-import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkout, scratchFolder } from "../e2e/testing/folders.ts";
-import { listFiles } from "./checkout.js";
+import { listFiles, listSources } from "./checkout.js";
 import { ensureBuilt, isBuilt } from "./dist.js";
 
 async function buildProject(): Promise<string> {
@@ -25,6 +25,25 @@ test("dist holds no tests, and nothing whose source has gone", async () => {
   rmSync(join(root, "proto/old.ts"));
   await ensureBuilt(root);
   expect(listFiles(root, "dist")).toEqual(["dist/.fingerprint", "dist/services/cli/main.js"]);
+});
+
+test("the browser's code is bundled with its licences, and a changed style needs a build", async () => {
+  const root = await buildProject();
+  for (const path of listSources(checkout).filter((source) =>
+    /^(proto|services\/console\/browser)\//.test(source),
+  )) {
+    cpSync(join(checkout, path), join(root, path));
+  }
+  cpSync(join(checkout, "package.json"), join(root, "package.json"));
+  await ensureBuilt(root);
+  expect(isBuilt(root)).toBe(true);
+  expect(listFiles(root, "dist/services")).toEqual(["dist/services/cli/main.js"]);
+  expect(readFileSync(join(root, "dist/console/licenses.txt"), "utf8")).toMatch(
+    /= preact [\d.]+ =+\s+The MIT License/,
+  );
+
+  writeFileSync(join(root, "services/console/browser/styles/base.css"), "");
+  expect(isBuilt(root)).toBe(false);
 });
 
 test("a changed source or a missing output needs a build, and a changed test does not", async () => {

@@ -29,9 +29,7 @@ const columns: Column<AuditEntry>[] = [
     cell: ({ detail }) =>
       Object.keys(detail).length > 0 && (
         <details>
-          <summary>
-            {typeof detail.user === "string" ? <bdi>{detail.user}</bdi> : Object.keys(detail).join(", ")}
-          </summary>
+          <summary>{typeof detail.user === "string" ? <bdi>{detail.user}</bdi> : "Show"}</summary>
           <Code text={JSON.stringify(detail, null, 2)} />
         </details>
       ),

@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Session } from "#proto/admin/session";
 import type { TenantPage } from "#proto/admin/tenants";
-import { defaultTenant } from "#proto/caller";
 import { Loaded } from "../parts/states.tsx";
 import { callAdmin, sessionEvents } from "../server/api.ts";
 import { forgetDeveloperKeys, revokeDeveloperKeys } from "../server/developer-key.ts";
 import { useLoading } from "../server/loading.ts";
 import { Frame } from "./frame.tsx";
 import { SignIn } from "./sign-in.tsx";
+import { defaultTenant } from "./view.ts";
 
 async function loadSession(signal: AbortSignal): Promise<{ session: Session; home: string | undefined }> {
   const session = await callAdmin<Session>("GET", "session", { signal });

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Session } from "#proto/admin/session";
 import { Field, Form } from "../parts/form.tsx";
 import { Notice, Problem } from "../parts/states.tsx";
 import { callAdmin, urlOf } from "../server/api.ts";
@@ -37,6 +38,10 @@ export function SignIn({
 
   async function signIn(fields: { text(name: string): string }): Promise<void> {
     await callAdmin("POST", "session", { body: { key: fields.text("key") } });
+    if (!(await callAdmin<Session>("GET", "session")).admin) {
+      const advice = "Allow cookies here. Behind a proxy, set TANDEM_PUBLIC_URL to the address that you use.";
+      throw new Error(`The key is right, but the browser did not send the session's cookie back. ${advice}`);
+    }
     onSignedIn();
   }
 

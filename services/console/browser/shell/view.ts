@@ -1,5 +1,9 @@
 import type { Session } from "#proto/admin/session";
+import type * as caller from "#proto/caller";
 import { serverRoot } from "../server/api.ts";
+
+/** Held to the contract by its type alone: importing the value would bundle zod, whose `eval` the page forbids. */
+export const defaultTenant: typeof caller.defaultTenant = "default";
 
 /** What every page is given. */
 export type View = {

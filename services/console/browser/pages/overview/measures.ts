@@ -27,7 +27,7 @@ const counts = { kind: "bars", format: formatCount, formatTick: formatCompact, l
 export const measures: Measure[] = [
   {
     title: "Latency",
-    note: "From request to answer, leaving out cancelled requests",
+    note: "Of the requests that were not cancelled",
     kind: "lines",
     format: formatMs,
     formatTick: formatMs,
@@ -39,7 +39,7 @@ export const measures: Measure[] = [
   },
   {
     title: "Acceptance",
-    note: "Reported by the editor, or inferred from the next request",
+    note: "Reported by editors, or inferred from typing",
     ...counts,
     series: [
       { name: "Explicit accepts", colour: "teal", read: ({ outcomes }) => taken(outcomes.explicit) },

@@ -31,7 +31,8 @@ function Lines({ measure, points, x, y, at }: Props & Scales & { at: number | un
       value === undefined ? "" : `${isGap(index - 1) ? "M" : "L"}${x(index)} ${y(value)}`,
     );
     // A day between two gaps has no line, and would not show without its dot.
-    const hasDot = (index: number): boolean => index === at || (isGap(index - 1) && isGap(index + 1));
+    const hasDot = (index: number): boolean =>
+      index === at || points.length <= 14 || (isGap(index - 1) && isGap(index + 1));
     return (
       <g key={name} class={colour}>
         <path class="line" d={steps.join("")} />

@@ -19,7 +19,7 @@ const actions: { keys: string; label: string; run: Command; always?: true }[] = 
 
 export function Editor({ completing, ready }: { completing: Completing; ready: boolean }) {
   const host = useRef<HTMLDivElement>(null);
-  const view = useMemo(() => new EditorView(), []);
+  const view = useMemo(() => new EditorView({ state: stateOf(samples[0], []) }), []);
   const edited = useMemo(() => new Map<Sample, EditorState>(), []);
   const [{ file, resets }, setOpen] = useState({ file: samples[0], resets: 0 });
   const [ghost, setGhost] = useState<string>();

@@ -11,7 +11,7 @@ const Portion = ({ label, part, whole }: { label: string; part: number; whole: n
   <div>
     <dt>{label}</dt>
     <dd>
-      {whole === 0 ? "None tried" : `${formatCount(part)} of ${formatCount(whole)}`}
+      {whole === 0 ? "None drafted" : `${formatCount(part)} of ${formatCount(whole)}`}
       <span class="meter">
         <i style={{ width: `${whole === 0 ? 0 : (100 * part) / whole}%` }} />
       </span>

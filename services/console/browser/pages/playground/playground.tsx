@@ -22,7 +22,8 @@ const isSettled = (status: Status | undefined): boolean =>
 function Workbench({ asDeveloper }: { asDeveloper: AsDeveloper }) {
   const completing = useCompleting(asDeveloper);
   // Once the tiers are up, only a sign of trouble asks again, so an idle page does not keep renewing its key.
-  const trouble = completing.problem ?? completing.answer?.reply.warnings?.join();
+  const reply = completing.answer?.reply;
+  const trouble = completing.problem ?? reply?.warnings?.join() ?? reply?.reason === "unavailable";
   const status = useLoading<Status>(
     async (signal) => (await asDeveloper((key) => send("GET", "status", { key, signal }))).json(),
     [trouble],

@@ -25,6 +25,7 @@ export const reasons: Record<string, string> = {
   "inside-word": "The cursor is inside a word, which is no place for a suggestion.",
   "empty-document": "The file is empty. Type something for the model to go on.",
   excluded: "This file is a secret one, or the tenant's policy excludes it.",
+  "path-required": "The request named no file, and the tenant's policy requires one.",
   superseded: "A newer request for this file took this one's place.",
   deadline: "Time ran out. Whatever was finished is shown.",
   busy: "The queue is full, and no other model could answer.",

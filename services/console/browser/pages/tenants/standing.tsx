@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Tenant, TenantChange } from "#proto/admin/tenants";
-import { defaultTenant } from "#proto/caller";
 import { FormDialog } from "../../parts/dialog.tsx";
 import { Field, type Fields } from "../../parts/form.tsx";
 import { callAdmin, tenantPath } from "../../server/api.ts";
 import { hrefOf } from "../../shell/route.ts";
-import type { View } from "../../shell/view.ts";
+import { defaultTenant, type View } from "../../shell/view.ts";
 
 type Props = { tenant: Tenant; announce: View["announce"]; save(change: TenantChange): Promise<void> };
 
