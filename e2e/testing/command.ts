@@ -20,7 +20,7 @@ export type Running = {
 };
 
 /** Keeps the developer's own settings, and those of the npm that runs the tests, away from the command. */
-function isolatedEnvironment(): Record<string, string | undefined> {
+export function isolatedEnvironment(): Record<string, string | undefined> {
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
       !/^(TANDEM_(?!HUB_|THREADS$)|npm_(?!config_(registry|cache)$)|INIT_CWD$|NODE_ENV$)/.test(name),
