@@ -51,7 +51,7 @@ export async function createControl(options: ControlOptions): Promise<Control> {
     {
       "finish deleting tenants": () => tenants.finishDeletions(),
       "prune dead keys": () => keys.prune(),
-      "roll up old usage": () => ledger.rollUp(now()),
+      "roll up old usage": (signal) => ledger.rollUp(now(), signal),
     },
     say,
   );

@@ -10,20 +10,23 @@ export type Upkeep = {
 
 /** Does the chores at once and then every hour, one at a time. Each is named to complete "Could not …". */
 export function createUpkeep(
-  chores: Record<string, () => Promise<void>>,
+  chores: Record<string, (stopping: AbortSignal) => Promise<void>>,
   say: (message: string) => void,
   clock: Clock = systemClock,
 ): Upkeep {
-  let stopped = false;
+  const stopping = new AbortController();
+  const { signal } = stopping;
   let round: Promise<void> | undefined;
   let cancel = (): void => {};
 
   async function doChores(): Promise<void> {
     for (const [name, chore] of Object.entries(chores)) {
-      if (stopped) return;
-      await chore().catch((error: Error) => say(`Could not ${name}: ${error.message}`));
+      if (signal.aborted) return;
+      await chore(signal).catch(
+        (error: Error) => signal.aborted || say(`Could not ${name}: ${error.message}`),
+      );
     }
-    if (!stopped) cancel = clock.after(upkeepIntervalMs, beginRound);
+    if (!signal.aborted) cancel = clock.after(upkeepIntervalMs, beginRound);
   }
 
   function beginRound(): Promise<void> {
@@ -36,7 +39,7 @@ export function createUpkeep(
       if (!round) void beginRound();
     },
     async stop() {
-      stopped = true;
+      stopping.abort();
       cancel();
       await round;
     },
