@@ -93,6 +93,22 @@ describe("on the real model, where arithmetic is exact", () => {
     }
   });
 
+  test("a pass that is cut short leaves its slot as it was", async () => {
+    const engine = open();
+    const tokens = engine.vocabulary.encode(source).slice(0, 60);
+    await lastLogits(engine, 0, 0, tokens.slice(0, 10));
+    const interruption = new AbortController();
+    const pass = engine.run(
+      [{ slot: 0, position: 10, tokens: tokens.slice(10), outputs: 1 }],
+      interruption.signal,
+    );
+    interruption.abort();
+    expect(await pass).toBeUndefined();
+    const again = await lastLogits(engine, 0, 10, tokens.slice(10));
+    await lastLogits(engine, 1, 0, tokens.slice(0, 10));
+    expect((await lastLogits(engine, 1, 10, tokens.slice(10))).equals(again)).toBe(true);
+  });
+
   test("a pass that the governor aborts is run again, with the same result", async () => {
     const statuses = [];
     const engine = open({
