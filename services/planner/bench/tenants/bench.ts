@@ -92,8 +92,10 @@ async function measure(
         );
       if (name === "none") for (const tier of tiers) await typeIn(tier);
       else {
-        await withFlood(name, { server, keys, typing: typing.flood }, async ({ watch }) => {
-          const alone = await watch(() => sleep(Math.max(1000, keystrokes.length * pauseMs), 0, { signal }));
+        await withFlood(name, { server, keys, typing: typing.flood }, async ({ watch, nextAnswer }) => {
+          // From one answer to another, since an answer may take longer than the stretch.
+          const aloneMs = Math.max(1000, keystrokes.length * pauseMs);
+          const alone = await watch(() => sleep(aloneMs, 0, { signal }).then(nextAnswer));
           for (const tier of tiers) {
             observed[tier].alone.push(alone);
             observed[tier].beside.push(await watch(() => typeIn(tier)));

@@ -18,7 +18,7 @@ const shapes: Record<FloodName, { connections: number; documents: "new" | "kept"
 /** What the flooder got in some time. `tokens` were computed, and not found in a cache. */
 export type Yield = { ms: number; answers: number; refusals: number; tokens: number };
 
-export type Flood = { watch(during: () => Promise<unknown>): Promise<Yield> };
+export type Flood = { watch(during: () => Promise<unknown>): Promise<Yield>; nextAnswer(): Promise<void> };
 
 export type Flooder = { server: KeyedServer; keys: string[]; typing: Cursor[][] };
 
@@ -55,6 +55,9 @@ export async function withFlood<T>(
   async function run(): Promise<T> {
     while (!stopped && served.size < (documents === "kept" ? count : 1)) await sleep(50);
     return use({
+      async nextAnswer() {
+        for (const { answers } = total; !stopped && total.answers === answers; ) await sleep(10);
+      },
       async watch(during) {
         const startMs = performance.now();
         total = { answers: 0, refusals: 0, tokens: 0 };
