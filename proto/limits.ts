@@ -7,6 +7,8 @@ export const limits = {
   /** Further snippets, and the end of a longer one, are left out. */
   snippets: 32,
   snippetChars: 4_000,
+  /** Read past a snippet's cap, so that a secret lying across it is still whole when it is looked for. */
+  snippetOverhangChars: 256,
   pathChars: 4_096,
   outputTokens: 256,
   /** Further stop strings, longer ones and further copies of a choice are left out. More prompts are refused. */

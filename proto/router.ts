@@ -11,6 +11,10 @@ export const Status = z.object({
   routing: RoutingStatus.optional(),
   outcomes: OutcomeCounts.optional(),
   repositories: z.array(RepositoryStatus).optional(),
+  routers: z
+    .int()
+    .optional()
+    .describe("In a cluster, how many routers' counts are in `routing` and `outcomes`."),
 });
 export type Status = z.infer<typeof Status>;
 

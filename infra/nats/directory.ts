@@ -6,7 +6,11 @@ import { type ServeOptions, type Serving, serve } from "./serve.ts";
 
 const deadlineMs = 10_000;
 
-export function serveDirectory(bus: Bus, directory: Directory, options?: ServeOptions<undefined>): Serving {
+export function serveDirectory(
+  bus: Bus,
+  directory: Directory,
+  options?: ServeOptions<{ keysOn: boolean }>,
+): Serving {
   return serve(
     bus,
     directoryContract,

@@ -1,11 +1,12 @@
+import { dialTurned } from "#proto/bus/router";
 import { inboxPrefixOf, type RoleName, roleNames, subjects } from "#proto/bus/subjects";
 import { directoryChanged } from "#proto/bus/topics";
 
 export type Grant = { publish?: string[]; subscribe?: string[] };
 
-/** Only routers make calls, so a service may answer nobody else. */
-const serves = (service: string): Grant => ({
-  publish: [subjects.announce(service), subjects.reply({ role: "router", replica: "*" }, service, "*")],
+/** A service may answer only the role that calls it. */
+const serves = (service: string, caller: RoleName = "router"): Grant => ({
+  publish: [subjects.announce(service), subjects.reply({ role: caller, replica: "*" }, service, "*")],
   subscribe: [subjects.discover(service), subjects.call(service, "*")],
 });
 
@@ -47,12 +48,22 @@ const grants: Record<RoleName, Grant[]> = {
     ...["pool-small", "pool-large", "assembler", "directory", "router"].map(calls),
     serves("router"),
     { publish: ["tandem.routers.>"], subscribe: ["tandem.routers.>"] },
-    { subscribe: [directoryChanged.subject] },
-    { publish: [usage.subjects] },
+    { subscribe: [directoryChanged.subject, dialTurned.subject] },
+    serves("outbox", "control"),
+    { publish: [usage.subjects, ...streamApi(usage.stream, "INFO", "CREATE")] },
   ],
-  assembler: [serves("assembler"), jetStream, reads(snapshots.stream), reads(indexes.stream)],
+  assembler: [
+    serves("assembler"),
+    serves("snapshots", ["control", "indexer"]),
+    calls("indexer"),
+    jetStream,
+    reads(snapshots.stream),
+    reads(indexes.stream),
+  ],
   pool: [serves("pool-small"), serves("pool-large")],
   indexer: [
+    serves("indexer", ["control", "assembler"]),
+    calls("snapshots"),
     jetStream,
     ...[snapshots, indexes].flatMap(({ stream }) => [creates(stream), reads(stream), purges(stream)]),
     { publish: [snapshots.subjects, indexes.subjects] },
@@ -63,8 +74,15 @@ const grants: Record<RoleName, Grant[]> = {
     jetStream,
     creates(usage.stream),
     reads(usage.stream),
+    { publish: [usage.subjects] },
+    calls("outbox"),
+    calls("indexer"),
+    calls("snapshots"),
+    creates(indexes.stream),
     reads(indexes.stream),
     { publish: [indexes.subjects] },
+    // To delete an object, it looks up the name of its chunks. It makes no consumer of them.
+    { publish: streamApi(snapshots.stream, "MSG.GET") },
     purges(indexes.stream),
     purges(snapshots.stream),
   ],

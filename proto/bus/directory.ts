@@ -26,4 +26,6 @@ export const directoryContract = {
     },
     spending: { request: z.object({}), result: z.array(Spending) },
   },
+  /** So that a router with no admin key does not take the cluster for an open one. */
+  facts: z.object({ keysOn: z.boolean() }),
 } satisfies Contract;

@@ -3,12 +3,9 @@ import { limits } from "#proto/limits";
 import { redactSecrets } from "#proto/secrets";
 import { toPlainText } from "#proto/text";
 
-/** Read past the cap, so that a secret lying across it is still whole when it is looked for. */
-const overhangChars = 256;
-
 /** A snippet as a prompt may hold it: within its cap, well formed, with LF line ends and no secrets. */
 export function prepareSnippet({ path, text }: Snippet): Snippet {
-  const head = text.slice(0, limits.snippetChars + overhangChars);
+  const head = text.slice(0, limits.snippetChars + limits.snippetOverhangChars);
   const plain = redactSecrets(toPlainText(head));
   const lastBreak = plain.lastIndexOf("\n", limits.snippetChars - 1);
   const fits = head.length === text.length && plain.length <= limits.snippetChars;

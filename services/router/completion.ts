@@ -104,12 +104,13 @@ export async function complete(
   tenancy: Tenancy,
   request: RouterRequest,
   client: AbortSignal,
+  spentMs = 0,
 ): Promise<CompletionReply> {
-  const errand = { shared, tenancy, request, bill: new Bill(request, shared.clock, shared.emit) };
+  const errand = { shared, tenancy, request, bill: new Bill(request, shared.clock, shared.emit, spentMs) };
   const course = planCourse(errand);
   let leave: () => void;
   try {
-    leave = tenancy.limiter.admit(tenancy.policy, course.seat);
+    leave = tenancy.limiter.admit(course.seat);
   } catch (error) {
     if (error instanceof LimitError) errand.bill.settleAsLimited();
     throw error;

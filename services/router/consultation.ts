@@ -1,6 +1,5 @@
 import type { Assembler } from "#proto/assembler";
 import type { Clock } from "#proto/clock";
-import { limits } from "#proto/limits";
 import type { Pool } from "#proto/pool";
 import { type Answer, silence } from "./answer.ts";
 import type { Cascade, Tiers } from "./cascade/cascade.ts";
@@ -11,6 +10,7 @@ import { warmTiers } from "./cascade/warm-up.ts";
 import { followsWithheld } from "./cascade/withheld.ts";
 import { planSuggestion } from "./cleanup/plan.ts";
 import { isEvaluation, type Question } from "./question.ts";
+import { allowedMsOf } from "./request-window.ts";
 import type { Syntax } from "./syntax/syntax.ts";
 
 export type Services = {
@@ -54,7 +54,7 @@ export async function consultModel(
   const policy = services.cascade.policyFor(tiers);
   if (!question.rejected && followsWithheld(question, policy)) return silence("unlikely");
 
-  const allowedMs = request.deadlineMs ?? (manual ? limits.manualDeadlineMs : limits.typingDeadlineMs);
+  const allowedMs = allowedMsOf(request);
   const budgetTokens = (small.model ?? large.model)?.snippetTokens ?? leastSnippetTokens;
   const retrieval = new Retrieval(services, question, { budgetTokens, allowedMs });
   const context = await document.context.choose(question.keystroke && !manual, () =>

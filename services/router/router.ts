@@ -1,22 +1,27 @@
 import type { Assembler } from "#proto/assembler";
+import type { Caller } from "#proto/caller";
 import { type Clock, systemClock } from "#proto/clock";
+import type { CompletionReply } from "#proto/completion";
 import { findLanguage } from "#proto/languages/language";
+import type { Reports } from "#proto/limiting";
 import type { Pool } from "#proto/pool";
 import type { Indexes } from "#proto/repositories";
-import type { Router } from "#proto/router";
+import type { Router, RouterRequest, Status } from "#proto/router";
 import { defaultDial, type Routing } from "#proto/routing";
-import type { UsageSink } from "#proto/usage";
+import type { UsageEvent, UsageSink } from "#proto/usage";
 import type { Access } from "./access/access.ts";
-import { Cascade } from "./cascade/cascade.ts";
+import { silence, toReply } from "./answer.ts";
+import { Cascade, type Tiers } from "./cascade/cascade.ts";
 import { complete, type Shared } from "./completion.ts";
 import { Documents } from "./documents/documents.ts";
 import { RecentEdits } from "./documents/recent-edits.ts";
-import { Outbox } from "./metering/outbox.ts";
+import { Bill } from "./metering/bill.ts";
+import { Outbox, type Pace } from "./metering/outbox.ts";
 import { Replies } from "./outcomes/replies.ts";
 import { endsWithin } from "./patience.ts";
-import { listRepositories, sumTenancies, withoutPid } from "./status.ts";
+import { windowRequest } from "./request-window.ts";
+import { type Counts, listRepositories, sumCounts, withoutPid } from "./status.ts";
 import { createSyntax } from "./syntax/syntax.ts";
-import { type Limiter, LocalLimiter } from "./tenancy/limiter.ts";
 import { Tenancies } from "./tenancy/tenancies.ts";
 
 export type RouterParts = {
@@ -29,13 +34,29 @@ export type RouterParts = {
   /** Without it, every tenant has the default policy. */
   access?: Access | undefined;
   usage?: UsageSink | undefined;
-  /** Default: each tenant's limits count this router's requests alone. */
-  createLimiter?: ((tenant: string) => Limiter) | undefined;
+  pace?: Pace | undefined;
+  /** Without it, each tenant's limits and dial count this router's requests alone. */
+  reports?: Reports | undefined;
   /** For faults that no request sees, such as a ledger that is down. */
   say?: ((message: string) => void) | undefined;
 };
 
-export type LocalRouter = Router & {
+/** For a request that did not come straight from its client. */
+export type Handover = {
+  /** Of its deadline. */
+  spentMs: number;
+  /** Takes the request's event, which is then not recorded here. */
+  bill?(event: UsageEvent & { kind: "completion" }): void;
+};
+
+export type LocalRouter = Pick<Router, "feedback"> & {
+  complete(request: RouterRequest, signal: AbortSignal, handover?: Handover): Promise<CompletionReply>;
+  status(request?: { caller?: Caller | undefined }): Promise<Status & Counts>;
+  /** Answers and records a request whose time ran out elsewhere. */
+  expire(request: RouterRequest, spentMs: number): CompletionReply;
+  record(event: UsageEvent): void;
+  counts(caller: Caller | undefined): Promise<Counts>;
+  dial(): number;
   /** Waits for the file's grammar. A server does not: it goes by indentation until the grammar has loaded. */
   prepare(file: { path?: string | undefined; language?: string | undefined }): Promise<void>;
   /** Sets the server's dial, which each tenant follows within its bounds. */
@@ -52,7 +73,7 @@ const drainMs = 1000;
 export function createRouter(parts: RouterParts): LocalRouter {
   const { small, large, assembler, indexes, access, clock = systemClock, say = () => {} } = parts;
   const { routing = { policy: "gain", dial: defaultDial } } = parts;
-  const outbox = new Outbox(parts.usage, clock, say);
+  const outbox = new Outbox(parts.usage, clock, say, parts.pace);
   const memory = { documents: new Documents(clock), recentEdits: new RecentEdits(), replies: new Replies() };
   const emit: Shared["emit"] = (event) => outbox.add(event);
   const shared = { small, large, assembler, indexes, clock, syntax: createSyntax(), emit, ...memory };
@@ -61,7 +82,7 @@ export function createRouter(parts: RouterParts): LocalRouter {
     routing,
     clock,
     emit,
-    createLimiter: parts.createLimiter ?? (() => new LocalLimiter(clock)),
+    reports: parts.reports,
     dropText(tenant) {
       for (const store of Object.values(memory)) store.dropTenant(tenant);
     },
@@ -76,9 +97,41 @@ export function createRouter(parts: RouterParts): LocalRouter {
   /** Routes nothing. It describes the server's own setting. */
   const setting = new Cascade(routing);
 
+  async function readTiers(): Promise<Tiers> {
+    const [ofSmall, ofLarge = { state: "off" }] = await Promise.all([small.status(), large?.status()]);
+    return { small: ofSmall, large: ofLarge };
+  }
+
+  function count(caller: Caller | undefined, tiers: Tiers): Counts {
+    const own = caller && tenancies.admit(caller.tenant);
+    const dial = own ? own.cascade.dial.share : tenancies.dial;
+    const each = (own ? [own] : tenancies.all()).map(({ cascade, tally }) => ({
+      routing: cascade.status(tiers),
+      outcomes: tally.counts(),
+    }));
+    return sumCounts({ ...setting.status(tiers), dial }, each);
+  }
+
   return {
-    complete: async (request, signal) =>
-      complete(shared, tenancies.admit(request.caller.tenant), request, signal),
+    async complete(request, signal, { spentMs, bill } = { spentMs: 0 }) {
+      const divert: Shared["emit"] = (event) =>
+        bill && event.kind === "completion" ? bill(event) : emit(event);
+      const tenancy = tenancies.admit(request.caller.tenant);
+      try {
+        return await complete({ ...shared, emit: divert }, tenancy, windowRequest(request), signal, spentMs);
+      } finally {
+        // Ahead of the reply, so that the tenant's next request finds every router up to date.
+        tenancies.report();
+      }
+    },
+    expire(request, spentMs) {
+      const reply = toReply(silence("deadline"), request.explain);
+      new Bill(request, clock, emit, spentMs).settle(reply, { answered: true, abandoned: false });
+      return reply;
+    },
+    record: emit,
+    counts: async (caller) => count(caller, await readTiers()),
+    dial: () => tenancies.dial,
     async feedback({ caller, id, outcome }) {
       const { tally } = tenancies.admit(caller.tenant);
       const suggestion = memory.replies.find(caller, id);
@@ -86,19 +139,11 @@ export function createRouter(parts: RouterParts): LocalRouter {
       return suggestion !== undefined;
     },
     async status({ caller } = {}) {
-      const own = caller && tenancies.admit(caller.tenant);
-      const [smallStatus, largeStatus, repositories] = await Promise.all([
-        small.status(),
-        large?.status() ?? ({ state: "off" } as const),
-        listRepositories(indexes, caller),
-      ]);
-      const tiers = { small: smallStatus, large: largeStatus };
-      const dial = own ? own.cascade.dial.share : tenancies.dial;
-      const sums = sumTenancies(own ? [own] : tenancies.all(), { ...setting.status(tiers), dial }, tiers);
+      const [tiers, repositories] = await Promise.all([readTiers(), listRepositories(indexes, caller)]);
       // With keys off, the one caller is the operator.
       const shown =
-        own && access?.keysOn ? { small: withoutPid(smallStatus), large: withoutPid(largeStatus) } : tiers;
-      return { tiers: shown, ...sums, repositories };
+        caller && access?.keysOn ? { small: withoutPid(tiers.small), large: withoutPid(tiers.large) } : tiers;
+      return { tiers: shown, ...count(caller, tiers), repositories };
     },
     prepare: (file) => shared.syntax.load(findLanguage(file.language, file.path)),
     turnDial: (dial) => tenancies.turnDial(dial),

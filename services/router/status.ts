@@ -1,12 +1,10 @@
 import { type Caller, localCaller } from "#proto/caller";
+import type { OutcomeCounts } from "#proto/feedback";
 import type { TierStatus } from "#proto/pool";
 import { readableIndex } from "#proto/readable-index";
 import { type Indexes, RepositoryStatus } from "#proto/repositories";
-import type { Status } from "#proto/router";
 import type { RoutingStatus } from "#proto/routing";
-import type { Tiers } from "./cascade/cascade.ts";
 import { noOutcomes } from "./outcomes/tally.ts";
-import type { Tenancy } from "./tenancy/tenancy.ts";
 
 export const withoutPid = ({ pid: _, ...tier }: TierStatus): TierStatus => tier;
 
@@ -14,17 +12,15 @@ function addTo<Name extends string>(sums: Record<Name, number>, counts: Record<N
   for (const name in sums) sums[name] += counts[name];
 }
 
-/** The counts of `tenancies` together, under the policy and the dial of `setting`. */
-export function sumTenancies(
-  tenancies: Tenancy[],
-  setting: RoutingStatus,
-  tiers: Tiers,
-): Pick<Status, "routing" | "outcomes"> {
+export type Counts = { routing: RoutingStatus; outcomes: OutcomeCounts };
+
+/** The counts together, under the policy and the dial of `setting`. */
+export function sumCounts(setting: RoutingStatus, parts: Counts[]): Counts {
   const routing = { ...setting, requests: 0, largeCalls: { wanted: 0, made: 0, shed: 0, warmUps: 0 } };
   const outcomes = noOutcomes();
-  for (const { cascade, tally } of tenancies) {
-    const { requests, largeCalls } = cascade.status(tiers);
-    const { explicit, inferred, unknown } = tally.counts();
+  for (const part of parts) {
+    const { requests, largeCalls } = part.routing;
+    const { explicit, inferred, unknown } = part.outcomes;
     routing.requests += requests;
     addTo(routing.largeCalls, largeCalls);
     addTo(outcomes.explicit, explicit);

@@ -18,14 +18,12 @@ import { print, printJson, say } from "../terminal/output.ts";
 
 async function openGate(directory: Directory): Promise<Gate> {
   const { createAccess } = await import("#services/router/access/access");
-  const { LocalLimiter } = await import("#services/router/tenancy/limiter");
   const { Tenancies } = await import("#services/router/tenancy/tenancies");
   const access = await createAccess({ directory, adminKey: randomUUID(), say });
   const tenancies = new Tenancies({
     access,
     clock,
     routing: { policy: "gain", dial: 0 },
-    createLimiter: () => new LocalLimiter(clock),
     emit() {},
     dropText() {},
     async forget() {},
@@ -38,8 +36,8 @@ async function openGate(directory: Directory): Promise<Gate> {
       return caller;
     },
     passQuota(caller, path) {
-      const { limiter, policy, budget } = tenancies.admit(caller.tenant);
-      const leave = limiter.admit(policy, ownerOf(caller) + path);
+      const { limiter, budget } = tenancies.admit(caller.tenant);
+      const leave = limiter.admit(ownerOf(caller) + path);
       if (!budget.isSpent()) budget.charge({ calls: 1, tokens: 1 });
       leave();
     },

@@ -38,9 +38,10 @@ export const startRole: Role = async ({ settings, bus, stopping, defer }) => {
   control.onChange(() => control.repositories.catchUp());
   control.startSchedules();
 
-  const usage = consumeUsage(bus, control.ledger, say);
+  const usage = consumeUsage(bus, control.ledger, say, { replicas: settings.natsReplicas });
   defer(() => usage.close());
-  const serving = serveDirectory(bus, control.directory);
+  const standing = { ready: true, facts: { keysOn: !!settings.adminKey } };
+  const serving = serveDirectory(bus, control.directory, { announce: () => standing });
   defer(() => serving.drain());
 
   return {

@@ -14,6 +14,7 @@ import {
   natsUrls,
   oneOf,
   pattern,
+  redisUrl,
   share,
   token,
   tokenIds,
@@ -147,6 +148,20 @@ export const settingTable = {
     kind: word("list"),
     description: "Internal hosts or networks that tenants' git URLs may reach, with commas between",
   },
+  repositoryCaFile: {
+    kind: file,
+    description: "Certificates of private authorities, in PEM, to trust when fetching repositories",
+  },
+  redisUrl: {
+    kind: redisUrl,
+    description: "A Redis server for a cluster's indexing jobs",
+    otherwise: "the PostgreSQL database",
+  },
+  snapshotCacheMb: {
+    kind: integer(1, 16_777_216),
+    description: "Disk for an assembler's snapshots, in MB",
+    fallback: "10240",
+  },
   refreshMinutes: {
     kind: integer(0, 43_200),
     description: "How often tenants' repositories are fetched; 0 leaves it to webhooks",
@@ -159,6 +174,11 @@ export const settingTable = {
     fallback: "1000",
   },
   natsUrl: { kind: natsUrls, description: "The NATS servers that roles talk through, with commas between" },
+  natsReplicas: {
+    kind: integer(1, 5),
+    description: "How many of NATS's servers hold each stream",
+    otherwise: "1 for a new stream",
+  },
   natsUser: {
     kind: word("name"),
     description: "The user that natsPassword belongs to",

@@ -1,12 +1,13 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import type { CopyPage } from "#proto/bus/router";
 import { type Caller, defaultTenant } from "#proto/caller";
 import { type Clock, systemClock } from "#proto/clock";
 import type { Directory, Spending, TenantEntry } from "#proto/directory";
 import { defaultPolicy } from "#proto/policy";
 import { endsWithin } from "../patience.ts";
-import type { DirectoryCopy } from "./directory-copy.ts";
-import { Follower } from "./follower.ts";
+import { DirectoryCopy } from "./directory-copy.ts";
+import { Follower, type Lenders } from "./follower.ts";
 import { Poller } from "./poller.ts";
 import { refusals } from "./refusals.ts";
 import { SpendingCopy } from "./spending-copy.ts";
@@ -17,6 +18,8 @@ export type AccessOptions = {
   adminKey?: string | undefined;
   say: (message: string) => void;
   clock?: Clock | undefined;
+  /** The rest of a cluster. It can turn keys on too, and with keys off it may have no directory at all. */
+  cluster?: { keysOn(): boolean; lenders: Lenders } | undefined;
 };
 
 /** `entry` is absent once the tenant is deleted. It must not reject. */
@@ -29,12 +32,21 @@ export type Access = {
   identify(key: string): Promise<Caller | "operator">;
   /** Throws the same, for a tenant that may not be served. */
   admit(tenant: string): TenantEntry;
+  admits(tenant: string): boolean;
+  /** False while every caller would get `store-unavailable`. */
+  canCheck(): boolean;
   find(tenant: string): TenantEntry | undefined;
   spentBy(tenant: string): Spending | "unread" | undefined;
   /** Returns the function that ends it. */
   listen(listener: TenantListener): () => void;
   /** Resolves once every change made before the call is in force, or the store has failed to say. */
   refresh(): Promise<void>;
+  /** For a router that has no copy of its own. */
+  lend: {
+    hasCopy(): boolean;
+    copy(offset: number): CopyPage | undefined;
+    spending(): Spending[] | undefined;
+  };
   close(): void;
 };
 
@@ -42,14 +54,22 @@ const everyMs = { changes: 500, spending: 10_000 };
 const waitMs = { unknownKey: 1000, page: 2000, effects: 2000 };
 export const mostStaleMs = 15 * 60_000;
 const unlisted = { tenant: defaultTenant, name: defaultTenant, suspended: false, policy: defaultPolicy };
+const noDirectory = new DirectoryCopy();
 
 const digestOf = (key: string): string => hash("sha256", key, "base64url");
 
 export async function createAccess(options: AccessOptions): Promise<Access> {
-  const { directory, adminKey, say, clock = systemClock } = options;
+  const { access, load } = startAccess(options);
+  await load();
+  return access;
+}
+
+/** `load` begins the readings, and resolves once the first has ended or fallen silent. */
+export function startAccess(options: AccessOptions): { access: Access; load(): Promise<void> } {
+  const { directory, adminKey, cluster, say, clock = systemClock } = options;
   const adminDigest = adminKey ? Buffer.from(digestOf(adminKey)) : undefined;
   const closing = new AbortController();
-  const source = { directory, clock, say, signal: closing.signal };
+  const source = { directory, lenders: cluster?.lenders, clock, say, signal: closing.signal };
   const listeners = new Set<TenantListener>();
   const effects = new Set<Promise<void>>();
   const spending = new SpendingCopy(source);
@@ -73,11 +93,18 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     return follower.copy?.tenants.get(tenant) ?? (tenant === defaultTenant ? unlisted : undefined);
   }
 
+  const keysOn = (): boolean => adminDigest !== undefined || (cluster?.keysOn() ?? false);
+
   /** With keys off there is nothing to revoke, so an old copy does no harm. */
+  function usableCopy(): DirectoryCopy | undefined {
+    if (clock.now() - follower.readAtMs <= mostStaleMs) return follower.copy;
+    return keysOn() ? undefined : (follower.copy ?? (cluster && noDirectory));
+  }
+
   function trustedCopy(): DirectoryCopy {
-    const stale = adminDigest && clock.now() - follower.readAtMs > mostStaleMs;
-    if (!follower.copy || stale) throw refusals.storeUnavailable();
-    return follower.copy;
+    const copy = usableCopy();
+    if (!copy) throw refusals.storeUnavailable();
+    return copy;
   }
 
   function admit(tenant: string): TenantEntry {
@@ -100,13 +127,17 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
   const settleEffects = (): Promise<boolean> => endsWithin(clock, waitMs.effects, Promise.all(effects));
 
   // A long directory is worth waiting for, and a silent one is not.
-  const first = poller.runNow();
-  for (let pages = 0; !(await endsWithin(clock, waitMs.page, first)) && follower.pagesRead > pages; )
-    pages = follower.pagesRead;
-  await settleEffects();
+  async function load(): Promise<void> {
+    const first = poller.runNow();
+    for (let pages = 0; !(await endsWithin(clock, waitMs.page, first)) && follower.pagesRead > pages; )
+      pages = follower.pagesRead;
+    await settleEffects();
+  }
 
-  return {
-    keysOn: adminDigest !== undefined,
+  const access: Access = {
+    get keysOn() {
+      return keysOn();
+    },
     async identify(key) {
       const digest = digestOf(key);
       if (!follower.copy?.findKey(digest)) {
@@ -121,6 +152,8 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
       return known.caller;
     },
     admit,
+    admits: (tenant) => usableCopy() !== undefined && find(tenant)?.suspended === false,
+    canCheck: () => usableCopy() !== undefined,
     find,
     spentBy: (tenant) => spending.of(tenant),
     listen(listener) {
@@ -131,10 +164,16 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
       await poller.runNow();
       await settleEffects();
     },
+    lend: {
+      hasCopy: () => follower.copy !== undefined,
+      copy: (offset) => follower.lend(offset),
+      spending: () => spending.lend(),
+    },
     close() {
       closing.abort();
       poller.stop();
       spendingPoller.stop();
     },
   };
+  return { access, load };
 }

@@ -1,10 +1,20 @@
+import type { CopyPage } from "#proto/bus/router";
 import type { Clock } from "#proto/clock";
-import type { Directory, DirectoryChanges } from "#proto/directory";
+import type { Directory, DirectoryChanges, Spending } from "#proto/directory";
 import { askStore } from "../patience.ts";
 import { DirectoryCopy } from "./directory-copy.ts";
 
+export type Borrowed = { copy: DirectoryCopy; cursor: string; readAtMs: number };
+
+/** Other routers. Neither method rejects. */
+export type Lenders = {
+  copy(signal: AbortSignal): Promise<Borrowed | undefined>;
+  spending(signal: AbortSignal): Promise<Spending[] | undefined>;
+};
+
 export type Source = {
   directory: Directory;
+  lenders?: Lenders | undefined;
   clock: Clock;
   signal: AbortSignal;
   say: (message: string) => void;
@@ -23,6 +33,8 @@ export class Follower {
   readonly #source: Source;
   readonly #onChange: (tenant: string) => void;
   #cursor: string | undefined;
+  /** It differs from `#cursor` while a new copy is being read. */
+  #copyCursor = "";
   /** It replaces `copy` only once it is whole, or valid keys would be refused meanwhile. */
   #fresh: DirectoryCopy | undefined = new DirectoryCopy();
 
@@ -32,7 +44,8 @@ export class Follower {
   }
 
   async catchUp(): Promise<void> {
-    const { directory, clock, signal, say } = this.#source;
+    const { directory, lenders, clock, signal, say } = this.#source;
+    if (!this.copy && lenders) this.#adopt(await lenders.copy(signal));
     const startMs = clock.now();
     for (let more = true; more; ) {
       const page = await askStore({ clock, ms: pageMs, signal }, (until) =>
@@ -52,6 +65,22 @@ export class Follower {
     this.readAtMs = startMs;
   }
 
+  lend(offset: number): CopyPage | undefined {
+    const ageMs = this.#source.clock.now() - this.readAtMs;
+    return this.copy && Number.isFinite(ageMs)
+      ? { cursor: this.#copyCursor, ageMs, ...this.copy.page(offset) }
+      : undefined;
+  }
+
+  #adopt(borrowed: Borrowed | undefined): void {
+    if (!borrowed) return;
+    this.copy = borrowed.copy;
+    this.readAtMs = borrowed.readAtMs;
+    this.#cursor = this.#copyCursor = borrowed.cursor;
+    this.#fresh = undefined;
+    for (const tenant of this.copy.tenants.keys()) this.#onChange(tenant);
+  }
+
   #apply(page: DirectoryChanges): void {
     this.pagesRead++;
     this.#cursor = page.cursor;
@@ -64,6 +93,7 @@ export class Follower {
       this.copy = this.#fresh;
       this.#fresh = undefined;
     }
+    this.#copyCursor = page.cursor;
     for (const tenant of new Set(changed)) this.#onChange(tenant);
   }
 }

@@ -26,11 +26,20 @@ export class SpendingCopy {
 
   async read(): Promise<void> {
     if (this.#budgeted.size === 0) return;
-    const { directory, clock, signal, say } = this.#source;
+    const { directory, lenders, clock, signal, say } = this.#source;
+    if (!this.#byTenant && lenders) this.#keep(await lenders.spending(signal));
     const reply = await askStore({ clock, ms: readMs, signal }, (until) => directory.spending({}, until));
-    if ("value" in reply) this.#byTenant = new Map(reply.value.map((each) => [each.tenant, each]));
+    if ("value" in reply) this.#keep(reply.value);
     else if (!this.#failing && !signal.aborted)
       say(`Cannot read what tenants have spent, and will keep trying: ${reply.problem}.`);
     this.#failing = "problem" in reply;
+  }
+
+  lend(): Spending[] | undefined {
+    return this.#byTenant && [...this.#byTenant.values()];
+  }
+
+  #keep(figures: Spending[] | undefined): void {
+    if (figures) this.#byTenant = new Map(figures.map((each) => [each.tenant, each]));
   }
 }

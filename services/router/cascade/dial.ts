@@ -1,3 +1,5 @@
+import type { DialState, DialStep } from "#proto/limiting";
+
 /** Why the large tier is called. `stand-in` is for a small tier that cannot answer. */
 export type Cause = "doubt" | "rejected" | "manual" | "stand-in" | "warm-up";
 
@@ -17,8 +19,11 @@ const goldenRatio = (1 + Math.sqrt(5)) / 2;
 export class Dial {
   /** May be changed at any time. */
   share: number;
+  /** Told of each step that is taken here, for other routers to `replay`. */
+  onStep: (step: DialStep) => void = () => {};
   readonly #isOverBudget: () => boolean;
-  readonly #urgencies: number[] = [];
+  #urgencies: number[] = [];
+  #steps = 0;
   #credit = 0;
   #claimedShare = 0;
   #tieBreak = 0;
@@ -30,8 +35,7 @@ export class Dial {
 
   /** Each request that needs a model earns its share of a call. */
   earn(): void {
-    this.#credit = Math.min(slack, this.#credit + this.share);
-    this.#claimedShare -= this.#claimedShare / horizon;
+    this.#take("earn");
   }
 
   canAfford(cause: Cause): boolean {
@@ -50,17 +54,49 @@ export class Dial {
 
   /** Notes a doubt, and says whether it is above `cutOff`. Equal ones are told apart, so that some can be. */
   judge(urgency: number, cutOff: number): boolean {
-    this.#tieBreak = (this.#tieBreak + goldenRatio) % 1;
-    const distinct = urgency * (1 - this.#tieBreak * 1e-9);
-    this.#urgencies.push(distinct);
-    if (this.#urgencies.length > remembered) this.#urgencies.shift();
-    return distinct > cutOff;
+    this.#take(urgency);
+    return (this.#urgencies.at(-1) ?? urgency) > cutOff;
   }
 
-  /** Manual requests are never refused, so their debt is bounded: a run of them must not shut out rejections. */
   spend(cause: Cause): void {
-    const least = cause === "manual" ? Math.min(this.#credit, -slack) : -2 * slack;
-    this.#credit = Math.max(least, this.#credit - 1);
-    if (cause !== "doubt") this.#claimedShare += 1 / horizon;
+    this.#take(cause);
+  }
+
+  /** Dials that have replayed the same steps decide alike. */
+  replay(step: DialStep): void {
+    this.#steps++;
+    if (typeof step === "number") {
+      this.#tieBreak = (this.#tieBreak + goldenRatio) % 1;
+      this.#urgencies.push(step * (1 - this.#tieBreak * 1e-9));
+      if (this.#urgencies.length > remembered) this.#urgencies.shift();
+    } else if (step === "earn") {
+      this.#credit = Math.min(slack, this.#credit + this.share);
+      this.#claimedShare -= this.#claimedShare / horizon;
+    } else {
+      // Manual requests are never refused, so their debt is bounded: a run of them must not shut out rejections.
+      const least = step === "manual" ? Math.min(this.#credit, -slack) : -2 * slack;
+      this.#credit = Math.max(least, this.#credit - 1);
+      if (step !== "doubt") this.#claimedShare += 1 / horizon;
+    }
+  }
+
+  state(): DialState {
+    const numbers = { credit: this.#credit, claimedShare: this.#claimedShare, tieBreak: this.#tieBreak };
+    return { steps: this.#steps, ...numbers, urgencies: [...this.#urgencies] };
+  }
+
+  /** Takes over from a dial that has seen more. */
+  adopt({ steps, credit, claimedShare, tieBreak, urgencies }: DialState): void {
+    if (steps <= this.#steps) return;
+    this.#steps = steps;
+    this.#credit = credit;
+    this.#claimedShare = claimedShare;
+    this.#tieBreak = tieBreak;
+    this.#urgencies = urgencies.slice(-remembered);
+  }
+
+  #take(step: DialStep): void {
+    this.replay(step);
+    this.onStep(step);
   }
 }

@@ -37,7 +37,7 @@ export function warnOf(inquiry: Inquiry, obstacle: Obstacle): void {
 /** Calls the large tier, unless that is bound to fail or is over the budget or the dial. A manual request is never over the dial. */
 export async function escalate(
   inquiry: Inquiry,
-  { cause, tier }: { cause: Cause; tier: TierStatus },
+  { cause, tier, alone }: { cause: Cause; tier: TierStatus; alone?: boolean },
   extras: Extras,
 ): Promise<Escalation> {
   if (inquiry.signal.aborted) return { kind: "superseded" };
@@ -52,7 +52,9 @@ export async function escalate(
   if (cascade.isOverBudget()) return prevent("over-budget");
   const outage = findOutage(tier);
   if (outage) return prevent(outage);
-  if (cause !== "manual" && !cascade.dial.canAfford(cause)) return prevent("over-dial");
+  // The dial divides requests between two tiers. With one left there is nothing to divide, unless it is shut.
+  const exempt = cause === "manual" || (alone && cascade.dial.share > 0);
+  if (!exempt && !cascade.dial.canAfford(cause)) return prevent("over-dial");
   cache.wanted = true;
   // Waiting out the deadline would only delay the small answer.
   const readMs = tier.model ? cache.prefillMs(tier.model) : 0;

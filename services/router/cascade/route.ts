@@ -108,7 +108,8 @@ async function largeFirst(routable: Routable, reason: "manual" | "rejected"): Pr
 async function withoutSmall(routable: Routable, small: Attempt): Promise<Verdict> {
   const { inquiry, tiers } = routable;
   inquiry.warn(small.finish === "busy" ? "The small tier's queue is full." : "The small tier is down.");
-  const escalation = await escalate(inquiry, { cause: "stand-in", tier: tiers.large }, {});
+  const alone = small.finish === "unavailable";
+  const escalation = await escalate(inquiry, { cause: "stand-in", tier: tiers.large, alone }, {});
   if (escalation.kind === "superseded") return nothing("superseded");
   if (escalation.kind === "prevented")
     return escalation.obstacle === "over-budget" ? nothing("over-budget") : show(small, small.finish);

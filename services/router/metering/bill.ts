@@ -18,10 +18,11 @@ export class Bill {
   readonly #clock: Clock;
   readonly #emit: (event: UsageEvent) => void;
 
-  constructor(request: RouterRequest, clock: Clock, emit: (event: UsageEvent) => void) {
+  /** `spentMs` has passed since the request reached its first router. */
+  constructor(request: RouterRequest, clock: Clock, emit: (event: UsageEvent) => void, spentMs = 0) {
     const { tenant, user } = request.caller;
     this.tab = new Tab({ tenant, user, language: findLanguage(request.language, request.path).id }, emit);
-    this.arrivedMs = clock.now();
+    this.arrivedMs = clock.now() - spentMs;
     this.#dialect = request.dialect ?? "tandem";
     this.#warmUp = request.warmUp === true;
     this.#clock = clock;

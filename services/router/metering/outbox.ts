@@ -3,7 +3,9 @@ import type { UsageEvent, UsageSink } from "#proto/usage";
 import { askStore } from "../patience.ts";
 
 export const most = { batch: 500, waiting: 100_000, callMs: 10_000, retryMs: 30_000 };
-const gatherMs = 500;
+/** How long an event waits for others, and the longest pause between tries. */
+export type Pace = { gatherMs: number; retryMs: number };
+const ledgerPace: Pace = { gatherMs: 500, retryMs: most.retryMs };
 const never = new AbortController().signal;
 
 /** Takes usage to the ledger in batches, so that no request waits for it, and keeps it while the ledger is down. */
@@ -11,6 +13,7 @@ export class Outbox {
   readonly #sink: UsageSink | undefined;
   readonly #clock: Clock;
   readonly #say: (message: string) => void;
+  readonly #pace: Pace;
   /** An event stays here until it is known to be stored. */
   readonly #waiting: UsageEvent[] = [];
   #stored = 0;
@@ -20,7 +23,8 @@ export class Outbox {
   #sending: Promise<boolean> | undefined;
   #cancelTimer: (() => void) | undefined;
 
-  constructor(sink: UsageSink | undefined, clock: Clock, say: (message: string) => void) {
+  constructor(sink: UsageSink | undefined, clock: Clock, say: (message: string) => void, pace = ledgerPace) {
+    this.#pace = pace;
     this.#sink = sink;
     this.#clock = clock;
     this.#say = say;
@@ -54,7 +58,7 @@ export class Outbox {
   #sendLater(): void {
     if (this.#cancelTimer || this.#closed || this.#waiting.length === 0) return;
     this.#cancelTimer = this.#clock.after(
-      Math.min(most.retryMs, gatherMs * 2 ** this.#failures),
+      Math.min(this.#pace.retryMs, this.#pace.gatherMs * 2 ** this.#failures),
       async () => {
         await this.flush();
         this.#cancelTimer = undefined;

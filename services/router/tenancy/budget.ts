@@ -1,7 +1,9 @@
 import type { Spending } from "#proto/directory";
+import type { BudgetState } from "#proto/limiting";
 import type { TenantPolicy } from "#proto/policy";
 
 type Amounts = Pick<Spending, "calls" | "tokens">;
+type Used = BudgetState["day"];
 type Period = NonNullable<TenantPolicy["largeBudget"]>["period"];
 
 function startOf(period: Period, nowMs: number): number {
@@ -9,17 +11,28 @@ function startOf(period: Period, nowMs: number): number {
   return Date.UTC(now.getUTCFullYear(), now.getUTCMonth(), period === "day" ? now.getUTCDate() : 1);
 }
 
+function raise(used: Used, other: Used): void {
+  if (other.sinceMs !== used.sinceMs) return;
+  used.calls = Math.max(used.calls, other.calls);
+  used.tokens = Math.max(used.tokens, other.tokens);
+}
+
 /**
- * What a tenant has used of the large tier. The ledger's figure lags behind this router's own calls, and this
- * router knows nothing of those before it started, so the larger of the two counts.
+ * What a tenant has used of the large tier. The ledger's figure lags behind the routers' calls, and this
+ * router heard nothing of those before it started, so the larger of the two counts.
  */
 export class Budget {
   limit: TenantPolicy["largeBudget"] = null;
   readonly #recorded: () => Spending | "unread" | undefined;
+  readonly #onCharge: (amounts: Amounts) => void;
   /** Both are kept, because a budget may be set or changed at any time. */
-  readonly #used: Partial<Record<Period, Amounts & { sinceMs: number }>> = {};
+  readonly #used: Partial<Record<Period, Used>> = {};
 
-  constructor(recorded: () => Spending | "unread" | undefined) {
+  constructor(
+    recorded: () => Spending | "unread" | undefined,
+    onCharge: (amounts: Amounts) => void = () => {},
+  ) {
+    this.#onCharge = onCharge;
     this.#recorded = recorded;
   }
 
@@ -30,23 +43,34 @@ export class Budget {
     return this.#recorded() === "unread" || this.#usedIn(period)[unit] >= amount;
   }
 
-  charge({ calls, tokens }: Amounts): void {
+  charge(amounts: Amounts): void {
+    this.replay(amounts);
+    this.#onCharge(amounts);
+  }
+
+  state(): BudgetState {
+    return { day: { ...this.#usedIn("day") }, month: { ...this.#usedIn("month") } };
+  }
+
+  adopt(state: BudgetState): void {
+    for (const period of ["day", "month"] as const) raise(this.#usedIn(period), state[period]);
+  }
+
+  /** Another router's charge. */
+  replay({ calls, tokens }: Amounts): void {
     for (const used of [this.#usedIn("day"), this.#usedIn("month")]) {
       used.calls = Math.max(0, used.calls + calls);
       used.tokens += tokens;
     }
   }
 
-  #usedIn(period: Period): Amounts {
+  #usedIn(period: Period): Used {
     const sinceMs = startOf(period, Date.now());
     const kept = this.#used[period];
     const used = kept?.sinceMs === sinceMs ? kept : { sinceMs, calls: 0, tokens: 0 };
     this.#used[period] = used;
     const recorded = this.#recorded();
-    if (typeof recorded === "object" && recorded.sinceMs === sinceMs) {
-      used.calls = Math.max(used.calls, recorded.calls);
-      used.tokens = Math.max(used.tokens, recorded.tokens);
-    }
+    if (typeof recorded === "object") raise(used, recorded);
     return used;
   }
 }

@@ -1,12 +1,13 @@
 import type { Clock } from "#proto/clock";
 import type { TenantEntry } from "#proto/directory";
 import { TandemError } from "#proto/errors";
+import type { Reports } from "#proto/limiting";
 import { defaultPolicy } from "#proto/policy";
 import type { Routing } from "#proto/routing";
 import type { UsageEvent } from "#proto/usage";
 import type { Access } from "../access/access.ts";
 import { refusals } from "../access/refusals.ts";
-import type { Limiter } from "./limiter.ts";
+import { type Change, Sharing } from "./sharing.ts";
 import { Tenancy } from "./tenancy.ts";
 
 export type TenanciesParts = {
@@ -14,7 +15,8 @@ export type TenanciesParts = {
   access: Access | undefined;
   routing: Routing;
   clock: Clock;
-  createLimiter(tenant: string): Limiter;
+  /** Without it, limits count this router's requests alone. */
+  reports?: Reports | undefined;
   emit(event: UsageEvent): void;
   /** Drops the text that the router holds for a tenant. */
   dropText(tenant: string): void;
@@ -22,17 +24,24 @@ export type TenanciesParts = {
   forget(tenant: string): Promise<void>;
 };
 
-/** The tenants that this router has served, kept in step with the directory. */
+/** The tenants that this router has served or heard of, kept in step with the directory. */
 export class Tenancies {
   readonly #parts: TenanciesParts;
   readonly #byTenant = new Map<string, Tenancy>();
   readonly #stopListening: (() => void) | undefined;
+  readonly #sharing: Sharing | undefined;
   #dial: number;
 
   constructor(parts: TenanciesParts) {
     this.#parts = parts;
     this.#dial = parts.routing.dial;
     this.#stopListening = parts.access?.listen((tenant, entry) => this.#follow(tenant, entry));
+    this.#sharing =
+      parts.reports &&
+      new Sharing(parts.reports, parts.clock, {
+        find: (tenant) => this.#byTenant.get(tenant),
+        open: (tenant) => (parts.access?.admits(tenant) === false ? undefined : this.admit(tenant)),
+      });
   }
 
   get dial(): number {
@@ -44,12 +53,22 @@ export class Tenancies {
     const policy = this.#parts.access?.admit(tenant).policy ?? defaultPolicy;
     const known = this.#byTenant.get(tenant);
     if (known) return known;
-    const { access, routing, clock, createLimiter, emit } = this.#parts;
+    const { access, routing, clock, emit } = this.#parts;
     const recorded = () => access?.spentBy(tenant);
-    const tenancy = new Tenancy({ routing, clock, limiter: createLimiter(tenant), recorded, emit });
+    const share = (change: Change, urgent: boolean): void => {
+      this.#sharing?.note(tenant, change);
+      if (urgent) this.report();
+    };
+    const tenancy = new Tenancy({ routing, clock, share, recorded, emit });
     tenancy.adopt(policy, this.#dial);
     this.#byTenant.set(tenant, tenancy);
+    this.#sharing?.ask(tenant, tenancy);
     return tenancy;
+  }
+
+  /** Tells the other routers now what they would hear in a moment. */
+  report(): void {
+    this.#sharing?.hurry();
   }
 
   all(): Tenancy[] {
@@ -66,6 +85,7 @@ export class Tenancies {
   async close(): Promise<void> {
     this.#stopListening?.();
     await Promise.all([...this.#byTenant].map(([tenant, tenancy]) => this.#clear(tenant, tenancy)));
+    this.#sharing?.close();
   }
 
   async #follow(tenant: string, entry: TenantEntry | undefined): Promise<void> {

@@ -2,19 +2,22 @@ import type { Clock } from "#proto/clock";
 import type { Spending } from "#proto/directory";
 import type { TandemError } from "#proto/errors";
 import { compileExclusions, type ExclusionRules, type IsExcluded } from "#proto/exclusions/exclusions";
+import type { Standing, TenantReport } from "#proto/limiting";
 import { defaultPolicy, type TenantPolicy } from "#proto/policy";
 import type { Routing } from "#proto/routing";
 import type { UsageEvent } from "#proto/usage";
 import { Cascade } from "../cascade/cascade.ts";
 import { Tally } from "../outcomes/tally.ts";
 import { Budget } from "./budget.ts";
-import type { Limiter } from "./limiter.ts";
+import { Limiter } from "./limiter.ts";
 import { Running } from "./running.ts";
+import type { Change } from "./sharing.ts";
 
 export type TenancyParts = {
   routing: Routing;
   clock: Clock;
-  limiter: Limiter;
+  /** `urgent` when a limit depends on the other routers' knowing. */
+  share: (change: Change, urgent: boolean) => void;
   recorded: () => Spending | "unread" | undefined;
   emit: (event: UsageEvent) => void;
 };
@@ -37,10 +40,11 @@ export class Tenancy {
   /** What its running requests end in, once it is suspended or deleted. */
   refusal: TandemError | undefined;
 
-  constructor({ routing, clock, limiter, recorded, emit }: TenancyParts) {
-    this.limiter = limiter;
-    this.budget = new Budget(recorded);
+  constructor({ routing, clock, share, recorded, emit }: TenancyParts) {
+    this.limiter = new Limiter(clock, (admitted) => share({ admitted }, true));
+    this.budget = new Budget(recorded, (amounts) => share(amounts, this.budget.limit !== null));
     this.cascade = new Cascade(routing, () => this.budget.isSpent());
+    this.cascade.dial.onStep = (step) => share({ step }, false);
     this.tally = new Tally(clock, emit);
   }
 
@@ -52,6 +56,7 @@ export class Tenancy {
     if (changed) this.isExcluded = compileExclusions(exclusions);
     this.policy = policy;
     this.exclusions = exclusions;
+    this.limiter.limits = policy;
     this.budget.limit = policy.largeBudget;
     this.turnDial(serverDial);
     return barsMore;
@@ -60,5 +65,22 @@ export class Tenancy {
   turnDial(serverDial: number): void {
     const { min, max } = this.policy.dial;
     this.cascade.dial.share = Math.min(max, Math.max(min, serverDial));
+  }
+
+  /** Counts what another router has done as if it had been done here. */
+  hear(router: string, report: TenantReport): void {
+    this.limiter.hear(router, report);
+    this.budget.replay(report);
+    for (const step of report.dial) this.cascade.dial.replay(step);
+  }
+
+  standing(): Standing {
+    return { taken: this.limiter.taken, budget: this.budget.state(), dial: this.cascade.dial.state() };
+  }
+
+  adoptStanding({ taken, budget, dial }: Standing): void {
+    this.limiter.adopt(taken);
+    this.budget.adopt(budget);
+    this.cascade.dial.adopt(dial);
   }
 }
