@@ -23,6 +23,8 @@ export type IndexJob = SourceRef &
     reach: Reach;
     /** Somebody waits for it, so it goes before the tenant's routine refreshes. */
     isUrgent: boolean;
+    /** The same from every control that finds this run due. `revision` grows when the source's settings change. */
+    occasion: { id: string; revision: number };
   };
 
 /** `dropped` has changed nothing: the source was removed, or this indexer stopped or runs no jobs. */
@@ -45,4 +47,6 @@ export interface Indexing {
   removeTenant(request: { tenant: string }): Promise<void>;
   /** Removes every other source. `missing` are those of these that have no snapshot to serve. */
   keepOnly(request: { sources: SourceRef[] }): Promise<{ missing: SourceRef[] }>;
+  /** Whether `keepOnly` has work although no source changed, as when a store that others share was lost. */
+  hasDrifted?(): boolean;
 }

@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+export const IndexProgress = z.object({ doneFiles: z.int(), totalFiles: z.int() });
+export type IndexProgress = z.infer<typeof IndexProgress>;
+
 export const RepositoryStatus = z.object({
   name: z.string(),
   state: z.enum(["queued", "indexing", "ready", "failed"]),
@@ -8,6 +11,7 @@ export const RepositoryStatus = z.object({
   files: z.int().optional(),
   lines: z.int().optional(),
   problem: z.string().optional().describe("Why the last run failed."),
+  progress: IndexProgress.optional().describe("Of the run under way, once it knows which files changed."),
 });
 export type RepositoryStatus = z.infer<typeof RepositoryStatus>;
 

@@ -54,7 +54,8 @@ const grants: Record<RoleName, Grant[]> = {
   ],
   assembler: [
     serves("assembler"),
-    serves("snapshots", ["control", "indexer"]),
+    serves("snapshots", "control"),
+    serves("snapshots", "indexer"),
     calls("indexer"),
     jetStream,
     reads(snapshots.stream),
@@ -62,7 +63,8 @@ const grants: Record<RoleName, Grant[]> = {
   ],
   pool: [serves("pool-small"), serves("pool-large")],
   indexer: [
-    serves("indexer", ["control", "assembler"]),
+    serves("indexer", "control"),
+    serves("indexer", "assembler"),
     calls("snapshots"),
     jetStream,
     ...[snapshots, indexes].flatMap(({ stream }) => [creates(stream), reads(stream), purges(stream)]),

@@ -2,6 +2,7 @@ import { openDatabase } from "#infra/sql/database";
 import type { Indexing } from "#proto/indexing";
 import { type Control, createControl } from "#services/control/control";
 import { migrate } from "#services/control/store/store";
+import { readReach } from "./repository-settings.ts";
 import type { Settings } from "./settings/table.ts";
 import { say } from "./terminal/output.ts";
 
@@ -11,11 +12,7 @@ export async function openControl(settings: Settings, indexing: Indexing): Promi
   const store = await openDatabase({ dataDir, databaseUrl });
   try {
     await migrate(store);
-    const repositoryRules = {
-      roots: settings.repositoryRoots,
-      hosts: settings.repositoryHosts?.split(/[\s,]+/).filter(Boolean) ?? [],
-      refreshMinutes,
-    };
+    const repositoryRules = { ...readReach(settings), refreshMinutes };
     const control = await createControl({ store, indexing, retentionDays, repositoryRules, say });
     return { ...control, close: () => control.close().finally(() => store.close()) };
   } catch (error) {

@@ -5,6 +5,7 @@ import type { RoutingTable } from "#proto/routing";
 import { createAssembler } from "#services/assembler/assembler";
 import { type Indexer, startIndexer } from "#services/indexer/indexer";
 import { createRouter, type LocalRouter, type RouterParts } from "#services/router/router";
+import { readAuthorities } from "./repository-settings.ts";
 import { readRouting } from "./routing-table.ts";
 import type { Settings } from "./settings/table.ts";
 import { say, warn } from "./terminal/output.ts";
@@ -51,6 +52,7 @@ export async function startPipeline(
 ): Promise<Pipeline> {
   const { dataDir, repo: directories, exclude } = settings;
   const routing = readRouting(settings);
+  const authorities = readAuthorities(settings);
   if (indexing !== "off") checkRepositories(directories);
   const tiers = await startTiers(settings, signal);
   let indexes: Indexer | undefined;
@@ -60,7 +62,7 @@ export async function startPipeline(
     // After the small tier has measured its speed, which sizes every prompt.
     if (indexing !== "off")
       indexes = await startIndexer(
-        { dataDir, directories, exclude, watch: indexing === "watch" },
+        { dataDir, directories, exclude, watch: indexing === "watch", sources: { authorities } },
         say,
         signal,
       );

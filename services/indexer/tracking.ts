@@ -14,6 +14,7 @@ const progressIntervalMs = 5_000;
 /** One repository that is being served. */
 export type Tracking = {
   listing: Listing;
+  storeDir: string;
   served(): Served;
   status(): IndexStatus;
   /** Never rejects: a failure becomes the repository's state, and the previous snapshot goes on serving. */
@@ -72,6 +73,7 @@ export function track(listing: Listing, job: Job, { say, onChange }: Options): T
   load();
   return {
     listing,
+    storeDir: job.storeDir,
     served: () => ({ repository: describeRepository(listing, snapshot?.manifest, run), snapshot }),
     status: () => describeFolder(job.storeDir, name, snapshot?.manifest, run),
     update,

@@ -39,7 +39,8 @@ function describeProblem({ name, state, snapshot, problem }: Repository): string
     const cause = problem ? ` (${problem.replace(/\.$/, "")})` : "";
     return [`indexing "${name}" failed${cause}${snapshot ? ", so an older snapshot serves" : ""}`];
   }
-  return snapshot ? [] : [`the repository "${name}" is still being indexed`];
+  if (snapshot) return [];
+  return [`the repository "${name}" is still being ${state === "ready" ? "loaded" : "indexed"}`];
 }
 
 /** `wanted` is a name, a folder or a git URL. It only selects, and is never fetched. */

@@ -14,7 +14,9 @@ export const storeSettingNames: SettingName[] = ["dataDir", "databaseUrl"];
 export const clientSettingNames: SettingName[] = ["url", "key", "keyFile"];
 
 /** For roles alone. */
-const clusterSettingNames = settingNames.filter((name) => /^(nats|redis|routerUrl|drainDelayMs)/.test(name));
+const clusterSettingNames = settingNames.filter((name) =>
+  /^(nats|redis|snapshotCache|routerUrl|drainDelayMs)/.test(name),
+);
 
 const servingSettingNames = settingNames.filter(
   (name) => !clientSettingNames.includes(name) && !clusterSettingNames.includes(name),
@@ -30,6 +32,7 @@ const serverSettingNames: SettingName[] = [
   "retentionDays",
   "repositoryRoots",
   "repositoryHosts",
+  "repositoryCaFile",
   "refreshMinutes",
 ];
 
@@ -47,13 +50,13 @@ const everyRole = settingNames.filter((name) => /^(host|port|dataDir)$|^(nats|ot
 
 export const roleSettingNames: Record<RoleName, SettingName[]> = {
   router: [...everyRole, ...edgeNames, ...routingNames],
-  assembler: everyRole,
+  assembler: [...everyRole, "exclude", "snapshotCacheMb"],
   pool: [
     ...everyRole,
     ...modelSettingNames.filter((name) => ![...everyRole, ...routingNames, ...indexNames].includes(name)),
   ],
   indexer: [...everyRole, ...indexNames, ...repositoryNames],
-  control: [...everyRole, ...edgeNames, ...controlNames, ...repositoryNames],
+  control: [...everyRole, ...edgeNames, ...controlNames, ...repositoryNames, "exclude"],
 };
 
 /** Those that mean nothing to one model on its own. */

@@ -88,6 +88,13 @@ export const natsUrls: Kind<string> = {
   },
 };
 
+export const redisUrl: Kind<string> = {
+  placeholder: "url",
+  expected: "a redis:// or rediss:// URL",
+  secret: true,
+  read: (text) => (/^rediss?:\/\/./i.test(text) && URL.canParse(text) ? text : undefined),
+};
+
 export const word = (placeholder: string): Kind<string> => ({
   placeholder,
   expected: "text",

@@ -20,6 +20,8 @@ type Due = RepositoryRow & { policy: string; tenant_name: string };
 const rowsPerQuery = 200;
 
 function jobOf(row: Due, reach: Reach): IndexJob {
+  const { revision } = row;
+  const isUrgent = row.done_revision < revision;
   return {
     tenant: row.tenant_id,
     source: row.source_id,
@@ -29,7 +31,8 @@ function jobOf(row: Due, reach: Reach): IndexJob {
     credentials: row.credentials === null ? undefined : JSON.parse(row.credentials),
     ...indexPolicyOf(row.policy),
     reach,
-    isUrgent: row.done_revision < row.revision,
+    isUrgent,
+    occasion: { id: isUrgent ? `${revision}` : `${revision} after ${row.checked_at_ms}`, revision },
   };
 }
 

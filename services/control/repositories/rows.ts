@@ -39,12 +39,13 @@ export function describeRow(
   status: IndexStatus | undefined,
   refreshMinutes: number,
 ): TenantRepository {
-  const { snapshot, commit = null, files, lines, indexBytes } = status ?? {};
+  const { snapshot, commit = null, files, lines, indexBytes, progress } = status ?? {};
   const state = stateOf(row, status);
   return {
     name: row.name,
     state,
     ...(state === "failed" && { problem: row.problem ?? undefined }),
+    ...(state === "indexing" && progress && { progress }),
     ...(snapshot && { snapshot, files, lines, indexBytes }),
     commit,
     url: row.url,

@@ -7,7 +7,7 @@ export type RepositoryRules = { roots: string[]; hosts: string[]; refreshMinutes
 const hostName = /^(?:\*\.)?(?:[\w-]+\.)*[a-z_][\w-]*\.?$/i;
 
 /** An entry that could never match is refused, since it would look like leave that was given. */
-export function reachOf({ roots, hosts }: RepositoryRules): Reach {
+export function reachOf({ roots, hosts }: Reach): Reach {
   for (const host of hosts) {
     if (hostName.test(host) || ipaddr.isValid(host) || ipaddr.isValidCIDR(host)) continue;
     throw new TandemError(

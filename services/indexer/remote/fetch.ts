@@ -1,14 +1,16 @@
 import { execFile } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { join } from "node:path";
+import { rootCertificates } from "node:tls";
 import { TandemError } from "#proto/errors";
 import type { IndexJob } from "#proto/indexing";
 import { explainComplaint } from "./complaints.ts";
 import { sealedEnvironment } from "./environment.ts";
 import { refOf } from "./reach/location.ts";
 
-export type FetchLimits = { stallSeconds: number; maxFetchBytes: number };
+/** `authorities` are certificates in PEM, trusted beside the public ones. */
+export type FetchLimits = { stallSeconds: number; maxFetchBytes: number; authorities?: string };
 type Remote = Pick<IndexJob, "url" | "branch" | "credentials"> & FetchLimits & { addresses: string[] };
 
 const sizeIntervalMs = 200;
@@ -35,6 +37,14 @@ function settingsFor({ url, addresses, credentials, stallSeconds }: Remote): [st
   });
 }
 
+/** Git takes one file, in place of its own. */
+function trust({ authorities }: Remote, workDir: string): [string, string][] {
+  if (!authorities) return [];
+  const file = join(workDir, "authorities.pem");
+  writeFileSync(file, [...rootCertificates, authorities].join("\n"));
+  return [["http.sslCAInfo", file]];
+}
+
 function packBytes(gitDir: string): number {
   const folder = join(gitDir, "objects", "pack");
   try {
@@ -48,11 +58,10 @@ function packBytes(gitDir: string): number {
 /** `workDir` is an empty folder, which the caller deletes. No file in it ever holds the credentials. */
 export function openRemote(remote: Remote, workDir: string) {
   const gitDir = join(workDir, "clone");
-  const env = sealedEnvironment(
-    workDir,
-    remote.url.startsWith("https:") ? "https" : "http",
-    settingsFor(remote),
-  );
+  const env = sealedEnvironment(workDir, remote.url.startsWith("https:") ? "https" : "http", [
+    ...settingsFor(remote),
+    ...trust(remote, workDir),
+  ]);
   const ref = refOf(remote.branch);
 
   // With --git-dir, git looks for no repository round the folder, whose config it would obey.
@@ -64,7 +73,7 @@ export function openRemote(remote: Remote, workDir: string) {
         { cwd: workDir, env, signal },
         (error, out, complaint) => {
           if (!error) resolve(out);
-          else reject(signal?.reason ?? new TandemError("file-unreadable", explainComplaint(complaint)));
+          else reject(signal?.reason ?? explainComplaint(complaint));
         },
       );
     });
@@ -73,8 +82,11 @@ export function openRemote(remote: Remote, workDir: string) {
     gitDir,
 
     /** The branch's commit, at the cost of one exchange. Undefined when there is no such branch. */
-    async findCommit(): Promise<string | undefined> {
-      const listed = await git(["ls-remote", ...(remote.branch ? ["--heads"] : []), "--", remote.url, ref]);
+    async findCommit(signal?: AbortSignal): Promise<string | undefined> {
+      const listed = await git(
+        ["ls-remote", ...(remote.branch ? ["--heads"] : []), "--", remote.url, ref],
+        signal,
+      );
       const rows = listed.split("\n").map((row) => row.split("\t"));
       return rows.find(([, name]) => name === ref)?.[0];
     },

@@ -1,3 +1,4 @@
+import { execFile } from "node:child_process";
 import { TandemError } from "#proto/errors";
 import type { IndexJob } from "#proto/indexing";
 import type { Checkout } from "../sources/checkout.ts";
@@ -53,4 +54,15 @@ export async function listRemote(
   if (commit === knownCommit) return undefined;
   await fetch(commit);
   return list({ top: gitDir, gitDir, commonDir: gitDir, prefix: "" }, fetchedRef, remote, exclude);
+}
+
+/** Where the branch stands, if it can be told. It never blocks, so a server's own process may ask. */
+export function findRemoteCommit(remote: RemoteSource, signal: AbortSignal): Promise<string | undefined> {
+  const { origin, branch, workDir } = remote;
+  if ("addresses" in origin) return openRemote({ ...remote, ...origin }, workDir).findCommit(signal);
+  const args = [`--git-dir=${origin.checkout.gitDir}`, "rev-parse", "--verify", "--quiet", refOf(branch)];
+  const options = { cwd: workDir, env: sealedEnvironment(workDir, "none"), signal };
+  return new Promise((resolve) => {
+    execFile("git", args, options, (error, out) => resolve(error ? undefined : out.trim()));
+  });
 }

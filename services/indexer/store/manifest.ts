@@ -4,7 +4,7 @@ import { z } from "zod";
 import { formatVersion } from "./format.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
-const fileName = "snapshot.json";
+export const manifestFile = "snapshot.json";
 
 /** A snapshot is this and the segments that it names. They can be copied anywhere, and read there. */
 const Manifest = z.object({
@@ -29,17 +29,17 @@ const Manifest = z.object({
 export type Manifest = z.infer<typeof Manifest>;
 
 export function readManifest(storeDir: string): Manifest | undefined {
-  return readJsonFile(join(storeDir, fileName), Manifest);
+  return readJsonFile(join(storeDir, manifestFile), Manifest);
 }
 
 /** The one step that replaces a snapshot. */
 export function publishManifest(storeDir: string, manifest: Manifest): void {
-  writeJsonFile(join(storeDir, fileName), manifest);
+  writeJsonFile(join(storeDir, manifestFile), manifest);
 }
 
 /** Deletes replaced segments, and what interrupted runs left. The caller holds the store's lock. */
 export function sweepStore(storeDir: string): void {
-  const kept = new Set([fileName, ...(readManifest(storeDir)?.segments.map(({ name }) => name) ?? [])]);
+  const kept = new Set([manifestFile, ...(readManifest(storeDir)?.segments.map(({ name }) => name) ?? [])]);
   for (const name of readdirSync(storeDir)) {
     try {
       if (!kept.has(name)) rmSync(join(storeDir, name));

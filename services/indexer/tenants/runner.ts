@@ -2,18 +2,34 @@ import { mkdir, mkdtemp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { TandemError } from "#proto/errors";
 import type { IndexJob } from "#proto/indexing";
+import type { IndexProgress } from "#proto/repositories";
 import type { Excluded } from "../job/exclusions.ts";
+import type { Progress } from "../job/messages.ts";
 import type { Quota } from "../job/quota.ts";
 import { createWorker, type Worker } from "../process/worker.ts";
 import type { FetchLimits } from "../remote/fetch.ts";
 import type { Resolver } from "../remote/reach/host.ts";
 import { findOrigin } from "../remote/reach/origin.ts";
+import { findRemoteCommit } from "../remote/source.ts";
 import { deleteFolder, foldersIn } from "./places.ts";
 import type { Shelved } from "./shelf.ts";
 
 export type RunLimits = FetchLimits & { runMs: number };
 type Options = RunLimits & { indexesDir: string; resolve: Resolver };
-type Task = Excluded & { job: IndexJob; shelved: Shelved; quota: Quota | undefined; rebuild: boolean };
+type Task = Excluded & {
+  job: IndexJob;
+  shelved: Pick<Shelved, "dir" | "storeDir">;
+  quota: Quota | undefined;
+  rebuild: boolean;
+  /** Told where the branch stands before anything is fetched. False ends the run there. */
+  prepare?(commit: string | undefined): Promise<boolean>;
+};
+
+/** A tenant reads it, and the system's messages name the server's folders. */
+export function problemOf(error: unknown): string {
+  const { code = "an unknown fault" } = error as NodeJS.ErrnoException;
+  return error instanceof TandemError ? error.message : `The index cannot be written (${code}).`;
+}
 
 /** A clone holds what the index leaves out, secrets too, so none outlasts its run. */
 async function deleteClones(sourceDir: string): Promise<void> {
@@ -22,12 +38,12 @@ async function deleteClones(sourceDir: string): Promise<void> {
 }
 
 /** Fetches and indexes in child processes, of which there are as many as runs at once. */
-export function createRunner({ runMs, stallSeconds, maxFetchBytes, ...machine }: Options) {
+export function createRunner({ runMs, stallSeconds, maxFetchBytes, authorities, ...machine }: Options) {
   const idle: Worker[] = [];
 
   async function run(
-    { job, shelved, ...task }: Task,
-    onReading: () => void,
+    { job, shelved, prepare, ...task }: Task,
+    onReading: (progress: IndexProgress) => void,
     signal: AbortSignal,
   ): Promise<void> {
     const { url, branch, credentials } = job;
@@ -36,7 +52,7 @@ export function createRunner({ runMs, stallSeconds, maxFetchBytes, ...machine }:
     const origin = await findOrigin(job, machine);
     await mkdir(shelved.dir, { recursive: true, mode: 0o700 });
     const workDir = await mkdtemp(join(shelved.dir, "fetch-"));
-    const remote = { url, branch, credentials, origin, workDir, stallSeconds, maxFetchBytes };
+    const remote = { url, branch, credentials, origin, workDir, stallSeconds, maxFetchBytes, authorities };
     const worker = idle.pop() ?? createWorker({ hasOwnGroup: true });
     const stop = new AbortController();
     const abort = (): void => stop.abort(signal.reason);
@@ -45,8 +61,13 @@ export function createRunner({ runMs, stallSeconds, maxFetchBytes, ...machine }:
     signal.addEventListener("abort", abort);
     try {
       signal.throwIfAborted();
+      if (prepare && !(await prepare(await findRemoteCommit(remote, stop.signal)))) return;
+      const onProgress = (progress: Progress): void => {
+        if (progress.phase === "reading")
+          onReading({ doneFiles: progress.doneFiles, totalFiles: progress.totalFiles });
+      };
       const places = { storeDir: shelved.storeDir, indexesDir: machine.indexesDir, root: url };
-      await worker.run({ ...task, ...places, remote }, onReading, stop.signal);
+      await worker.run({ ...task, ...places, remote }, onProgress, stop.signal);
     } catch (error) {
       // Git's helpers may be running still.
       await worker.close();

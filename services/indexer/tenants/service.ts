@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { TandemError } from "#proto/errors";
 import type { Indexing, IndexJob, IndexOutcome } from "#proto/indexing";
+import type { IndexProgress } from "#proto/repositories";
 import { type Excluded, isAsStrict } from "../job/exclusions.ts";
 import { type Resolver, systemResolver } from "../remote/reach/host.ts";
 import { checkLocation } from "../remote/reach/origin.ts";
@@ -10,23 +10,28 @@ import { createOpenSnapshots } from "./open-snapshots.ts";
 import { indexesDirOf } from "./places.ts";
 import { createQueue } from "./queue.ts";
 import { createRemoval } from "./removal.ts";
-import { createRunner, type RunLimits } from "./runner.ts";
+import { createRunner, problemOf, type RunLimits } from "./runner.ts";
 import { openShelf, type Shelved, statusOf } from "./shelf.ts";
 
 export type SourceOptions = Partial<RunLimits & { lanes: number; openBytes: number; resolve: Resolver }>;
 
-const defaults: Required<SourceOptions> = {
+export const sourceDefaults: Required<SourceOptions> = {
   lanes: 4,
   openBytes: 2 ** 28,
   runMs: 1_800_000,
   stallSeconds: 30,
   maxFetchBytes: 2 ** 30,
+  authorities: "",
   resolve: systemResolver,
 };
 
 /** Indexes and serves the repositories that tenants name by URL. */
 export function startSources(dataDir: string, exclude: string[], options: SourceOptions = {}) {
-  const { lanes, openBytes, ...machine } = { ...defaults, ...options, indexesDir: indexesDirOf(dataDir) };
+  const { lanes, openBytes, ...machine } = {
+    ...sourceDefaults,
+    ...options,
+    indexesDir: indexesDirOf(dataDir),
+  };
   const shelf = openShelf(dataDir, exclude);
   const snapshots = createOpenSnapshots(openBytes);
   const runner = createRunner(machine);
@@ -50,7 +55,8 @@ export function startSources(dataDir: string, exclude: string[], options: Source
 
   async function run(job: IndexJob, signal: AbortSignal): Promise<IndexOutcome> {
     const shelved = shelf.add(job);
-    const onReading = (): void => void Object.assign(shelved, { run: { state: "indexing" } });
+    const onReading = (progress?: IndexProgress): void =>
+      void Object.assign(shelved, { run: { state: "indexing", ...(progress && { progress }) } });
     const others = [...shelf.of(job.tenant).values()].filter((other) => other !== shelved);
     const usedBytes = others.reduce((total, { summary }) => total + (summary?.indexBytes ?? 0), 0);
     const { indexMb } = job;
@@ -71,8 +77,7 @@ export function startSources(dataDir: string, exclude: string[], options: Source
     } catch (error) {
       shelved.run = { state: "queued" };
       if (signal.aborted) return { kind: "dropped" };
-      const { code = "an unknown fault" } = error as NodeJS.ErrnoException;
-      const problem = error instanceof TandemError ? error.message : `The index cannot be written (${code}).`;
+      const problem = problemOf(error);
       shelved.run = { state: "failed", problem };
       return { kind: "failed", problem };
     }

@@ -18,7 +18,7 @@ export type Shelved = SourceRef & {
   url: string;
   dir: string;
   storeDir: string;
-  run: Pick<IndexStatus, "state" | "problem">;
+  run: Pick<IndexStatus, "state" | "problem" | "progress">;
   summary: Summary | undefined;
 };
 

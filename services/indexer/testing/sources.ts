@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
 import type { IndexJob } from "#proto/indexing";
 import { type IndexerOptions, startIndexer } from "../indexer.ts";
@@ -13,6 +14,7 @@ export const jobFor = (url: string, own: Partial<IndexJob> = {}): IndexJob => ({
   indexMb: null,
   reach: { roots: [], hosts: ["127.0.0.1"] },
   isUrgent: true,
+  occasion: { id: randomUUID(), revision: 1 },
   ...own,
 });
 

@@ -1,0 +1,124 @@
+import { createHash } from "node:crypto";
+import { createReadStream, createWriteStream } from "node:fs";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { ReadableStream as WebStream } from "node:stream/web";
+import { type ObjectStore, Objm, setSha256Backend } from "@nats-io/obj";
+import { TandemError } from "#proto/errors";
+import type { SnapshotObjects, SnapshotPart } from "#proto/snapshots";
+import type { Bus } from "../bus.ts";
+import { type BucketOptions, findStream, type Streams, withStreams } from "./streams.ts";
+
+const bucket = "tandem-snapshots";
+const stream = `OBJ_${bucket}`;
+const chunkBytes = 2 ** 17;
+const stallMs = 5_000;
+
+const chunksOf = (nuid: string): string => `$O.${bucket}.C.${nuid}`;
+const entryOf = (object: string): string =>
+  `$O.${bucket}.M.${Buffer.from(object).toString("base64").replaceAll("+", "-").replaceAll("/", "_")}`;
+
+const damaged = ({ file }: SnapshotPart): TandemError =>
+  new TandemError("checksum-mismatch", `The snapshot's file ${file} is missing or damaged in ${bucket}.`);
+
+const countMessages = async (
+  { manager }: Streams,
+  subjects_filter: string,
+): Promise<Record<string, number>> =>
+  (await manager.streams.info(stream, { subjects_filter })).state.subjects ?? {};
+
+async function download(
+  streams: Streams,
+  part: SnapshotPart,
+  path: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const store = (await findStream(streams, stream)) && (await new Objm(streams.client).open(bucket, false));
+  const info = await store?.info(part.object);
+  // The client would wait for ever for a chunk that is gone.
+  const isWhole =
+    info && (await countMessages(streams, chunksOf(info.nuid)))[chunksOf(info.nuid)] === info.chunks;
+  const found = isWhole && (await store?.get(part.object));
+  if (!found) throw damaged(part);
+  found.error.catch(() => {});
+  const source = Readable.fromWeb(found.data as WebStream);
+  const timer = setTimeout(() => source.destroy(new Error("a download stalled")), stallMs);
+  const hash = createHash("sha256");
+  async function* digest(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const piece of pieces) {
+      timer.refresh();
+      hash.update(piece);
+      yield piece;
+    }
+  }
+  try {
+    await pipeline(source, digest, createWriteStream(path, { mode: 0o600, flush: true }), { signal });
+  } catch (error) {
+    throw /corrupt object/.test((error as Error).message) ? damaged(part) : error;
+  } finally {
+    clearTimeout(timer);
+  }
+  if (hash.digest("hex") !== part.sha256) throw damaged(part);
+}
+
+/** The object store `tandem-snapshots`. It is made again by the next upload if it is lost. */
+export function openObjects(bus: Bus, { replicas = 1 }: BucketOptions): SnapshotObjects {
+  setSha256Backend("native");
+  /** Chunks of no whole object, with their count at the last survey. */
+  let loose = new Map<string, number>();
+
+  const withStore = <Value>(absent: Value, work: (store: ObjectStore, streams: Streams) => Promise<Value>) =>
+    withStreams(bus, async (streams) =>
+      (await findStream(streams, stream))
+        ? work(await new Objm(streams.client).open(bucket, false), streams)
+        : absent,
+    );
+
+  return {
+    download: (part, path, signal) => withStreams(bus, (streams) => download(streams, part, path, signal)),
+
+    upload: (name, path, signal) =>
+      withStreams(bus, async ({ client }) => {
+        const store = await new Objm(client).create(bucket, { replicas });
+        const file = createReadStream(path, { signal, highWaterMark: chunkBytes });
+        const meta = { name, options: { max_chunk_size: chunkBytes } };
+        const content = Readable.toWeb(file) as ReadableStream<Uint8Array>;
+        const { size, digest } = await store.put(meta, content).finally(() => file.destroy());
+        return {
+          bytes: size,
+          sha256: Buffer.from(digest.replace("SHA-256=", ""), "base64url").toString("hex"),
+        };
+      }),
+
+    // The client's own delete leaves a marker for good.
+    delete: (object) =>
+      withStore(undefined, async (store, { manager }) => {
+        const info = await store.info(object);
+        for (const filter of info ? [entryOf(object), chunksOf(info.nuid)] : [])
+          await manager.streams.purge(stream, { filter });
+      }),
+
+    compare: (parts) =>
+      withStreams(bus, async (streams) => {
+        const held = (await findStream(streams, stream))?.state.messages ?? 0;
+        const wanted = parts.reduce((total, { bytes }) => total + Math.ceil(bytes / chunkBytes) + 1, 0);
+        return held === wanted ? "same" : held > wanted ? "more" : "less";
+      }),
+
+    survey: () =>
+      withStore([], async (store, streams) => {
+        const entries = await store.list();
+        const counts = new Map(Object.entries(await countMessages(streams, chunksOf("*"))));
+        const whole = entries.filter(({ nuid, chunks }) => counts.get(chunksOf(nuid)) === chunks);
+        for (const { name } of entries.filter(
+          ({ nuid, chunks }) => (counts.get(chunksOf(nuid)) ?? 0) < chunks,
+        ))
+          await streams.manager.streams.purge(stream, { filter: entryOf(name) });
+        for (const { nuid } of whole) counts.delete(chunksOf(nuid));
+        for (const [filter, count] of counts)
+          if (loose.get(filter) === count) await streams.manager.streams.purge(stream, { filter });
+        loose = counts;
+        return whole.map(({ name }) => name);
+      }),
+  };
+}

@@ -1,0 +1,45 @@
+import {
+  JetStreamApiCodes,
+  JetStreamApiError,
+  type JetStreamClient,
+  type JetStreamManager,
+  jetstream,
+  jetstreamManager,
+  type StreamInfo,
+} from "@nats-io/jetstream";
+import { TandemError } from "#proto/errors";
+import type { Bus } from "../bus.ts";
+
+const timeoutMs = 3_000;
+
+export type Streams = { client: JetStreamClient; manager: JetStreamManager };
+
+/** Without `replicas`, this role only reads, and waits for another to create the buckets. */
+export type BucketOptions = { replicas?: number | undefined };
+
+export const hasCode = (error: unknown, code: number): boolean =>
+  error instanceof JetStreamApiError && error.code === code;
+
+/** Every fault of NATS becomes `store-unavailable`. Those of the disk pass as they are. */
+export async function withStreams<Value>(
+  bus: Bus,
+  work: (streams: Streams) => Promise<Value>,
+): Promise<Value> {
+  const connection = await bus.connection(AbortSignal.timeout(timeoutMs)).catch((cause) => {
+    throw new TandemError("store-unavailable", "NATS cannot be reached.", { cause });
+  });
+  try {
+    const manager = await jetstreamManager(connection, { timeout: timeoutMs, checkAPI: false });
+    return await work({ client: jetstream(connection, { timeout: timeoutMs }), manager });
+  } catch (cause) {
+    if (cause instanceof TandemError || (cause as NodeJS.ErrnoException).syscall) throw cause;
+    const message = `NATS JetStream cannot keep the indexes just now: ${(cause as Error).message}.`;
+    throw new TandemError("store-unavailable", message, { cause });
+  }
+}
+
+export const findStream = ({ manager }: Streams, name: string): Promise<StreamInfo | undefined> =>
+  manager.streams.info(name).catch((error) => {
+    if (!hasCode(error, JetStreamApiCodes.StreamNotFound)) throw error;
+    return undefined;
+  });
