@@ -37,6 +37,9 @@ export const CompletionRequest = z.strictObject({
 });
 export type CompletionRequest = z.infer<typeof CompletionRequest>;
 
+export const EngineFeature = z.enum(["cached-tokens", "handoff", "healing", "priority"]);
+export type EngineFeature = z.infer<typeof EngineFeature>;
+
 export const Call = z.object({
   tier: Tier,
   promptTokens: z.int().describe("Includes cachedTokens."),
@@ -50,6 +53,12 @@ export const Call = z.object({
   prefillMs: z.number(),
   decodeMs: z.number(),
   afterFirstTokenMs: z.number().describe("From the first token of new text to the end of the call."),
+  used: z
+    .array(EngineFeature)
+    .optional()
+    .describe(
+      "What a remote engine did in this call. Without cached-tokens, cachedTokens is unknown and reads 0.",
+    ),
 });
 export type Call = z.infer<typeof Call>;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Caller } from "./caller.ts";
-import { Call, PromptExplanation, Snippet } from "./completion.ts";
+import { Call, EngineFeature, PromptExplanation, Snippet } from "./completion.ts";
 import { StopRule } from "./stop.ts";
 
 export const TokenScore = z.object({
@@ -85,6 +85,13 @@ export const Refused = z.object({ kind: z.literal("refused"), reason: z.enum(["b
 
 export type GenerateResult = Generated | z.infer<typeof Refused>;
 
+export const EngineFacts = z.object({
+  name: z.string(),
+  version: z.string(),
+  features: z.array(EngineFeature).describe("What the server showed that it can do."),
+});
+export type EngineFacts = z.infer<typeof EngineFacts>;
+
 export const ModelFacts = z.object({
   name: z.string(),
   family: z.string().describe("The prompt format recognised from the vocabulary."),
@@ -98,6 +105,9 @@ export const ModelFacts = z.object({
   cacheMb: z.number(),
   prefillTokensPerSecond: z.number(),
   stepMs: z.number(),
+  engine: EngineFacts.optional().describe(
+    "Set for a model on another server, whose device and memory are unknown.",
+  ),
 });
 export type ModelFacts = z.infer<typeof ModelFacts>;
 

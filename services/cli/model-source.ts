@@ -1,8 +1,10 @@
 import type { Tier } from "#proto/completion";
+import type { VllmOptions } from "#services/pool/engines/vllm/connect";
 import { detectGpu } from "#services/pool/libraries/gpu";
 import { measureMachine } from "#services/pool/machine/resources";
 import type { Machine } from "#services/pool/models/presets";
 import { chooseLargeSpec, obtainModel, obtainSmallModel } from "#services/pool/models/selection";
+import { isServerUrl } from "#services/pool/models/server-url";
 import { resolveSpec } from "#services/pool/models/spec";
 import { type LocalModel, type ModelStore, openModelStore } from "#services/pool/models/store";
 import type { Settings } from "./settings/table.ts";
@@ -11,6 +13,12 @@ import { showProgress } from "./terminal/progress.ts";
 
 export function openStore({ modelsDir, hubUrl, hubToken }: Settings, background = false): ModelStore {
   return openModelStore({ directory: modelsDir, hubUrl, hubToken, background, onProgress: showProgress() });
+}
+
+export function vllmOptions(settings: Settings, url: string): VllmOptions {
+  const { vllmKey: key, vllmModel: model, vllmTokenizer: tokenizer, vllmTimeoutMs: timeoutMs } = settings;
+  const { modelsDir: directory, hubUrl, hubToken } = settings;
+  return { url, key, model, tokenizer, timeoutMs, store: { directory, hubUrl, hubToken } };
 }
 
 /** What a preset is chosen by. A GPU that may not be used does not count. */
@@ -33,7 +41,8 @@ export async function obtainModels(
   const store = openStore(settings);
   // A mistake in the large model's name is found now, and not behind a server that has already started.
   const named = chooseLargeSpec(large, undefined);
-  if (named && (await resolveSpec(named)).kind === "gguf") await store.ensure(named, signal);
+  if (named && !isServerUrl(named) && (await resolveSpec(named)).kind === "gguf")
+    await store.ensure(named, signal);
   const machine = await surveyMachine(settings);
   const selected = await obtainSmallModel({ store, preset, small, machine, say }, signal);
   return { small: selected.model, largeSpec: chooseLargeSpec(large, selected.preset) };

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { TandemError } from "#proto/errors";
 import { type PresetName, presetNames, presets } from "#services/pool/models/presets";
 import { formatBytes } from "#services/pool/models/progress";
+import { isServerUrl } from "#services/pool/models/server-url";
 import { addSettingFlags, type SettingFlags } from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
 import { suggest } from "../settings/spelling.ts";
@@ -46,7 +47,10 @@ async function pull(name: string | undefined, flags: Flags, signal: AbortSignal)
   const settings = name === undefined ? given : { ...given, ...named };
   const { obtainModels, openStore } = await import("../model-source.ts");
   const { small, largeSpec } = await obtainModels(settings, signal);
-  const large = largeSpec === undefined ? undefined : await openStore(settings).ensure(largeSpec, signal);
+  const large =
+    largeSpec === undefined || isServerUrl(largeSpec)
+      ? undefined
+      : await openStore(settings).ensure(largeSpec, signal);
   if (flags.json) return printJson({ ...small, large });
   for (const model of large ? [small, large] : [small])
     print(`${model.name} (${formatBytes(model.bytes)}) is at ${model.path}`);

@@ -3,8 +3,10 @@ import { surveyGpu } from "#services/pool/libraries/gpu";
 import { thisHost } from "#services/pool/libraries/host";
 import { installedLibraries } from "#services/pool/libraries/packages";
 import { cpuQuota, readSystemFile } from "#services/pool/machine/cgroup";
+import type { Machine } from "#services/pool/models/presets";
+import { isServerUrl } from "#services/pool/models/server-url";
 import { manifest } from "../manifest.ts";
-import { surveyMachine } from "../model-source.ts";
+import { surveyMachine, vllmOptions } from "../model-source.ts";
 import { checkRepositories, type Pipeline, startPipeline } from "../pipeline.ts";
 import { readRouting } from "../routing-table.ts";
 import type { Settings } from "../settings/table.ts";
@@ -12,8 +14,9 @@ import { check, type Finding, type Verdict } from "./finding.ts";
 import { judgeCores, judgeDisk, judgeGpu, judgeMemory, judgeNode } from "./machine.ts";
 import { judgeModel, judgeTrial } from "./model.ts";
 import { judgePort } from "./port.ts";
+import { examineVllm } from "./vllm/conformance.ts";
 
-type Found = Finding & { stored?: string };
+type Found = Finding & { stored?: string | undefined };
 
 /** Everything that `serve` depends on, the slowest check last. It fetches no model. */
 export async function* examine(settings: Settings, signal: AbortSignal): AsyncGenerator<Finding> {
@@ -27,14 +30,8 @@ export async function* examine(settings: Settings, signal: AbortSignal): AsyncGe
 
   yield check("settings", () => judgeSettings(settings));
 
-  const { stored: small, ...model }: Found = await check("model", () =>
-    judgeModel("small", settings, machine),
-  );
-  yield model;
-  const { stored: large, ...largeModel }: Found = await check("large-model", () =>
-    judgeModel("large", settings, machine),
-  );
-  yield largeModel;
+  const { stored: small, ...model } = yield* examineModel("small", settings, machine, signal);
+  const { stored: large, ...largeModel } = yield* examineModel("large", settings, machine, signal);
   yield check("disk", () =>
     judgeDisk(
       settings.modelsDir,
@@ -42,6 +39,27 @@ export async function* examine(settings: Settings, signal: AbortSignal): AsyncGe
     ),
   );
   yield* tryModels({ ...settings, routingTable: undefined, small, large: large ?? "none" }, signal);
+}
+
+async function* examineModel(
+  tier: Tier,
+  settings: Settings,
+  machine: Machine,
+  signal: AbortSignal,
+): AsyncGenerator<Finding, Found> {
+  const name = tier === "small" ? "model" : "large-model";
+  const spec = settings[tier] ?? "";
+  if (!isServerUrl(spec)) {
+    const { stored, ...finding }: Found = await check(name, () => judgeModel(tier, settings, machine));
+    yield finding;
+    return { ...finding, stored };
+  }
+  let usable = true;
+  for await (const finding of examineVllm(vllmOptions(settings, spec), settings, signal)) {
+    usable &&= finding.state !== "failed";
+    yield { ...finding, name: `${tier}-${finding.name}` };
+  }
+  return { name, state: usable ? "ok" : "failed", detail: spec, stored: usable ? spec : undefined };
 }
 
 function judgeSettings(settings: Settings): Verdict {

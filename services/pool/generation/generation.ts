@@ -44,8 +44,14 @@ export class Generation {
   /** Chooses the next token. */
   advance(logits: Float32Array): number {
     const owed = this.owed;
-    const { token, ...chances } =
-      owed !== "" ? chooseAmong(logits, this.#tokenizer.index.allowed(owed)) : this.#chooseNew(logits);
+    return this.accept(
+      owed !== "" ? chooseAmong(logits, this.#tokenizer.index.allowed(owed)) : this.#chooseNew(logits),
+    );
+  }
+
+  /** Adds a token that has been chosen. While bytes are owed, it must be one that they allow. */
+  accept({ token, ...chances }: Choice): number {
+    const owed = this.owed;
     const piece = this.#tokenizer.pieces[token];
     if (!piece) {
       this.scores.push({ end: this.text.length + 1, ...chances, masked: false });

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { TandemError } from "#proto/errors";
 import { ggufStem, splitParts } from "./gguf/split.ts";
+import { isServerUrl, parseServerUrl } from "./server-url.ts";
 
 /** `id` is the one spelling of a source, under which its copy is stored. */
 export type HubSource = {
@@ -16,19 +17,26 @@ export type HubSource = {
 export type FolderSource = { kind: "folder"; id: string; name: string; path: string };
 export type Source = HubSource | FolderSource | { kind: "gguf"; name: string; path: string };
 
-const forms = "A model is a GGUF file, a safetensors folder, or hf:OWNER/NAME[/FILE].";
+const forms = "A model is a GGUF file, a safetensors folder, hf:OWNER/NAME[/FILE], or a vLLM server's URL.";
 const hubSpec = /^hf:(?:\/\/)?(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?((?:\/[^/\\.][^/\\]*)*)\/?$/i;
 
 export async function resolveSpec(text: string): Promise<Source> {
   const spec = text.trim();
   if (/^hf:/i.test(spec)) return parseHubSpec(spec);
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(spec)) {
+    if (isServerUrl(spec)) {
+      parseServerUrl(spec);
+      throw new TandemError(
+        "model-unsupported",
+        "A server's URL is not supported here, because this needs the model's own files.",
+      );
+    }
     const page =
       /^https?:\/\/(?:huggingface|hf)\.co\/([\w.-]+\/[\w.-]+)(?:\/(?:blob|resolve)\/main(\/[^?#]+))?/.exec(
         spec,
       );
     const advice = page ? `Write hf:${page[1]}${page[2] ?? ""} instead.` : forms;
-    throw new TandemError("model-unsupported", `A URL is not supported as a model. ${advice}`);
+    throw new TandemError("model-unsupported", `This URL is not supported as a model. ${advice}`);
   }
   if (!spec) throw new TandemError("invalid-setting", `The model's name is empty. ${forms}`);
   return resolvePath(spec);

@@ -5,7 +5,7 @@ const attributes = { unknown: 1, unused: 2, control: 8, userDefined: 16 };
 const writesNothing = attributes.unknown | attributes.unused | attributes.control;
 
 /** Some files mark `<|fim_prefix|>` and its kin as ordinary or user-defined tokens. */
-const markerShape =
+export const markerShape =
   /^(<[|｜].+[|｜]>|<\[.+\]>|<(fim|file|repo)_\w+>|▁<[A-Z]{3}>|\[(PREFIX|SUFFIX|MIDDLE)\])$/;
 
 export function readVocabulary(library: Library, model: Pointer): Vocabulary {
