@@ -56,6 +56,7 @@ test("under a proxy's path it signs in, fills in that URL, and remembers the the
   await signIn(page, adminKey);
   await follow(page, "Editors");
   await fill(page, "A developer's key, to fill in below", "a-key");
+  await page.getByRole("radio", { name: "JetBrains" }).check();
   await see(page, `endpoint = "${outside}" token = "a-key"`);
   await expectPresentable(page, "editors");
 
