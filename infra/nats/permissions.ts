@@ -39,6 +39,7 @@ const purges = (stream: string): Grant => ({ publish: streamApi(stream, "INFO", 
 const usage = { stream: "TANDEM_USAGE", subjects: "tandem.usage.>" };
 const snapshots = { stream: "OBJ_tandem-snapshots", subjects: "$O.tandem-snapshots.>" };
 const indexes = { stream: "KV_tandem-indexes", subjects: "$KV.tandem-indexes.>" };
+const cluster = { stream: "KV_tandem-cluster", subjects: "$KV.tandem-cluster.>" };
 /** The client asks for the account's limits before it manages a stream. */
 const jetStream: Grant = { publish: ["$JS.API.INFO"] };
 
@@ -50,6 +51,7 @@ const grants: Record<RoleName, Grant[]> = {
     { publish: ["tandem.routers.>"], subscribe: ["tandem.routers.>"] },
     { subscribe: [directoryChanged.subject, dialTurned.subject] },
     serves("outbox", "control"),
+    { publish: streamApi(cluster.stream, "MSG.GET") },
     { publish: [usage.subjects, ...streamApi(usage.stream, "INFO", "CREATE")] },
   ],
   assembler: [
@@ -78,6 +80,8 @@ const grants: Record<RoleName, Grant[]> = {
     reads(usage.stream),
     { publish: [usage.subjects] },
     calls("outbox"),
+    creates(cluster.stream),
+    { publish: [cluster.subjects] },
     calls("indexer"),
     calls("snapshots"),
     creates(indexes.stream),

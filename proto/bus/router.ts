@@ -86,6 +86,8 @@ export interface Peers extends Reports {
   others(): { id: string; facts: RouterFacts | undefined }[];
   /** Whether each control that is running has keys on. */
   controlsKeysOn(): boolean[];
+  /** Whether the last control to run had keys on. It never rejects. */
+  recallKeysOn(): Promise<boolean>;
   /** Resolves once there is a connection, and whoever is running has had time to say so. */
   discovered(): Promise<void>;
   /** Rejects as soon as the router is gone or silent, and at the deadline. */
@@ -96,6 +98,10 @@ export interface Peers extends Reports {
     limit: { deadlineMs: number; signal?: AbortSignal | undefined },
   ): Promise<ResultOf<RouterContract, M>>;
 }
+
+export const keysNote = { bucket: "tandem-cluster", key: "keys" };
+export const KeysNote = z.object({ version: z.literal(1), keysOn: z.boolean() });
+export type KeysNote = z.infer<typeof KeysNote>;
 
 export const tenantReports: Topic<{ router: string; tenants: TenantReport[] }> = {
   subject: "tandem.routers.reports",

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { leaveKeysNote } from "#infra/nats/routers/keys-note";
 import { localCaller } from "#proto/caller";
 import { systemClock } from "#proto/clock";
 import { mostStaleMs } from "#services/router/access/access";
@@ -70,4 +71,20 @@ test("a router with no admin key asks for keys while control or a peer does, and
   await vi.waitFor(() => expect(keysOn()).toEqual([false, false]), patiently);
   await rig.addRouter(keyed);
   expect(keysOn()).toEqual([true, true]);
+});
+
+test("the last control's word on keys outlives it and the server", async (context) => {
+  const rig = await openRig(context);
+  async function leaveNote(keysOn) {
+    const bus = await rig.nats.connect("control");
+    leaveKeysNote(bus, keysOn);
+    await vi.waitFor(async () => expect(await rig.observer.recallKeysOn()).toBe(keysOn), patiently);
+    await bus.close();
+  }
+  await leaveNote(true);
+  await rig.nats.stop();
+  await rig.nats.start();
+  const { access, readiness } = await rig.addRouter();
+  expect([access.keysOn, await readiness()]).toEqual([true, "The tenants and keys cannot be read."]);
+  await leaveNote(false);
 });

@@ -37,7 +37,8 @@ async function replay(routers, clock, settle) {
     const caller = { tenant: "default", user: `dev${developer}` };
     const request = {
       caller,
-      path: `${developer}.ts`,
+      // A language with no grammar, since each router would have its own loaded at a different keystroke.
+      path: `${developer}.kt`,
       prefix: (developer === 0 ? filler : "") + file.slice(0, places[developer]),
       suffix: file.slice(file.indexOf("\n", places[developer])) + (developer === 1 ? filler : ""),
       snippets: [{ path: "near.ts", text: developer === 2 ? filler : files[3].slice(0, 120) }],
@@ -61,7 +62,6 @@ test("two routers and two workers a tier make the same decisions as one process"
   const [ownClock, sharedClock] = [new VirtualClock(), new VirtualClock()];
   const tiers = { small: workerOf("small"), large: workerOf("large") };
   const one = createRouter({ ...tiers, assembler: createAssembler({}), routing, clock: ownClock });
-  await one.prepare({ path: "a.ts" });
 
   const rig = await openRig(context);
   const workers = [];

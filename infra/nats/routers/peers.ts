@@ -2,6 +2,7 @@ import { directoryContract } from "#proto/bus/directory";
 import { type Peers, routerContract, tenantReports } from "#proto/bus/router";
 import type { Bus } from "../bus.ts";
 import { reach } from "../reach.ts";
+import { readKeysNote } from "./keys-note.ts";
 
 export function remotePeers(bus: Bus): Peers {
   const routers = reach(bus, routerContract);
@@ -14,6 +15,7 @@ export function remotePeers(bus: Bus): Peers {
       return owner === bus.replica ? undefined : owner;
     },
     controlsKeysOn: () => controls.list().flatMap(({ facts }) => (facts ? [facts.keysOn] : [])),
+    recallKeysOn: () => readKeysNote(bus),
     async discovered() {
       await bus.connection();
       await Promise.all([routers.discovered(), controls.discovered()]);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveDirectory } from "#infra/nats/directory";
+import { leaveKeysNote } from "#infra/nats/routers/keys-note";
 import { consumeUsage } from "#infra/nats/usage/consumer";
 import { directoryChanged } from "#proto/bus/topics";
 import { TandemError } from "#proto/errors";
@@ -41,6 +42,7 @@ export const startRole: Role = async ({ settings, bus, stopping, defer }) => {
   const usage = consumeUsage(bus, control.ledger, say, { replicas: settings.natsReplicas });
   defer(() => usage.close());
   const standing = { ready: true, facts: { keysOn: !!settings.adminKey } };
+  leaveKeysNote(bus, standing.facts.keysOn, settings.natsReplicas);
   const serving = serveDirectory(bus, control.directory, { announce: () => standing });
   defer(() => serving.drain());
 

@@ -13,10 +13,16 @@ export class Consensus {
   readonly #parts: ConsensusParts;
   #keys: RouterFacts["keys"];
   #turn: DialTurn | undefined;
+  #recalled = false;
 
   constructor(parts: ConsensusParts) {
     this.#parts = parts;
     this.#keys = parts.hasAdminKey ? "own" : "off";
+  }
+
+  /** For a router that starts while nobody who knows is running. */
+  async recall(): Promise<void> {
+    this.#recalled = this.#keys === "off" && (await this.#parts.peers.recallKeysOn());
   }
 
   /** Once keys are known to be on, only a control can say that they are off: silence never opens a cluster. */
@@ -25,9 +31,10 @@ export class Consensus {
     const { peers, say } = this.#parts;
     const controls = peers.controlsKeysOn();
     const routers = peers.others().map(({ facts }) => facts?.keys);
+    if (controls.length > 0) this.#recalled = false;
     const learnt =
       controls.length > 0 ? controls.includes(true) : [this.#keys, ...routers].includes("learnt");
-    const on = learnt || routers.includes("own");
+    const on = learnt || this.#recalled || routers.includes("own");
     if (on && this.#keys === "off")
       say(
         "The cluster has keys on, so callers need one. Without TANDEM_ADMIN_KEY, this router refuses the admin key.",

@@ -54,7 +54,7 @@ export function createMember({ peers, directory, adminKey, ...parts }: MemberPar
   let hasStarted = false;
   const started = new Promise<void>((resolve) => {
     const start = async (): Promise<void> => {
-      await load();
+      await Promise.all([load(), consensus.recall()]);
       consensus.compare();
       hasStarted = true;
       resolve();
