@@ -24,12 +24,16 @@ export type Route = {
   /** The best first, as they stand now. */
   candidates(): Peer[];
   explainNone(): string;
+  complain(message: string): void;
   /** There is no other candidate, and yet the caller would rather know of a suspect than wait for it. */
   isImpatient?: boolean;
 };
 
 /** These did no work and took no time, so they do not use up the one retry. */
 const costless: readonly string[] = ["absent", "leaving", "version", "method"] satisfies Miss[];
+
+/** Releases that do not fit together. A caller may go on without the call, so these are logged too. */
+const mismatches: readonly string[] = ["version", "method", "unreadable"] satisfies Miss[];
 
 /** Whatever the outcome, it ends the attempt's span. */
 async function attemptAt(
@@ -84,6 +88,7 @@ export async function callAlong<Result>(
       count("failures", callee, outcome.error.code ?? "internal");
       throw readFailure(outcome.error);
     }
+    if (outcome.kind === "missed" && mismatches.includes(outcome.reason)) route.complain(outcome.message);
     if (outcome.kind === "missed") miss = outcome;
     else if (isBusy?.(outcome.result as Result))
       [busy, miss] = [{ result: outcome.result as Result }, { reason: "busy" }];

@@ -3,6 +3,7 @@ import { isIP } from "node:net";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, credsAuthenticator, errors } from "@nats-io/transport-node";
 import { inboxPrefixOf, type RoleName } from "#proto/bus/subjects";
+import { hostOf } from "./greeting.ts";
 import { timing } from "./timing.ts";
 
 export type Credentials = { user: string; password: string } | { token: string } | { credsFile: string };
@@ -32,7 +33,7 @@ function authenticationOf(credentials: Credentials | undefined): ConnectionOptio
 
 /** The client gives Node no name for a server that is dialled by its address, and Node then expects `localhost`. */
 function identityCheckOf(servers: string[]): typeof checkServerIdentity {
-  const hosts = servers.map((server) => new URL(server).hostname.replace(/^\[(.*)\]$/, "$1"));
+  const hosts = servers.map(hostOf);
   const unnamed = hosts.filter((host) => isIP(host) || host === "localhost");
   return (name: string, certificate: PeerCertificate) => {
     const names = name === "localhost" && unnamed.length > 0 ? unnamed : [name];
@@ -63,6 +64,8 @@ export function connectionOptions(
   };
 }
 
+type SocketError = { message?: string; code?: string; reason?: string };
+
 /** Completes "Cannot connect to NATS: …". */
 export function describeRefusal(error: unknown): string {
   if (error instanceof errors.AuthorizationError || error instanceof errors.UserAuthenticationExpiredError)
@@ -72,11 +75,12 @@ export function describeRefusal(error: unknown): string {
     message = "",
     code = "",
     reason,
-  } = (error ?? {}) as { message?: string; code?: string; reason?: string };
+  } = ((error as Error | undefined)?.cause ?? error ?? {}) as SocketError;
+  if (code === "ECONNREFUSED") return "connection refused";
   if (/CERT|SIGNATURE|ISSUER/.test(code) && !/ALERT/.test(code))
     return `its certificate is not trusted (${message})`;
   if (/ALERT/.test(code)) return `it refused the client certificate (${reason ?? code})`;
   if (/^ERR_O?SSL/.test(code)) return `the TLS files cannot be used (${reason ?? code})`;
-  if (/^'tls' is not available/.test(message)) return "it does not offer TLS";
+  if (/does not support 'tls'/.test(message)) return "it does not offer TLS";
   return message || "it closed the connection";
 }

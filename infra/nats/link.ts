@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, type NatsConnection } from "@nats-io/transport-node";
+import { connect, errors, type NatsConnection } from "@nats-io/transport-node";
 import { connectionOptions, type Dialling, describeRefusal } from "./dialling.ts";
+import { areSilent } from "./greeting.ts";
 import { timing } from "./timing.ts";
 
 export type LinkEvents = {
@@ -50,7 +51,9 @@ export class Link {
         if (signal.aborted) return await connection.close();
         await this.#follow(connection);
       } catch (error) {
-        this.#refused(error);
+        // A client certificate that is refused after the handshake looks like a timeout.
+        if (error instanceof errors.TimeoutError) await this.#askWhy();
+        else this.#refused(error);
       }
       await sleep(timing.redialMs, undefined, { signal }).catch(() => {});
     }
@@ -87,21 +90,29 @@ export class Link {
     if (!this.#isDiagnosing) void this.#diagnose();
   }
 
-  /** The client reconnects by itself but keeps its reasons for failing, so a second connection asks for them. */
   async #diagnose(): Promise<void> {
     const { signal } = this.#closing;
     this.#isDiagnosing = true;
     while (!this.live && !signal.aborted) {
-      try {
-        await sleep(diagnosisMs, undefined, { signal });
-        if (this.live) break;
-        const trial = await connect({ ...connectionOptions(this.#dialling, this.#name), reconnect: false });
-        await trial.close();
-      } catch (error) {
-        if (!this.live) this.#refused(error);
-      }
+      await sleep(diagnosisMs, undefined, { signal }).catch(() => {});
+      await this.#askWhy();
     }
     this.#isDiagnosing = false;
+  }
+
+  /** A client that reconnects by itself keeps its reasons for failing, so one that does not is tried. */
+  async #askWhy(): Promise<void> {
+    const { signal } = this.#closing;
+    const isWanted = (): boolean => !signal.aborted && !this.live;
+    while (isWanted() && (await areSilent(this.#dialling.servers, signal)))
+      if (isWanted()) this.#refused(new errors.TimeoutError());
+    if (!isWanted()) return;
+    try {
+      const trial = await connect({ ...connectionOptions(this.#dialling, this.#name), reconnect: false });
+      await trial.close();
+    } catch (error) {
+      if (!this.live) this.#refused(error);
+    }
   }
 
   #refused(error: unknown): void {

@@ -77,8 +77,6 @@ export function remotePool(bus: Bus, tier: Tier): Required<Pool> {
       }
     },
     async status() {
-      const now = status();
-      if (now.state === "ready") return now;
       await workers.discovered();
       return status();
     },

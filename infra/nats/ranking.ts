@@ -15,10 +15,9 @@ function mix(seed: number): number {
   return (value ^ (value >>> 16)) >>> 0;
 }
 
-/** Calls arrive at random, so a load within two deviations of the mean is chance, and not worth a cold cache. */
-function loadBound(candidates: Candidate[]): number {
-  const mean = candidates.reduce((sum, { load }) => sum + load, 0) / candidates.length;
-  return 1.25 * mean + 2 * Math.sqrt(mean);
+/** Calls arrive at random, so a load within two deviations of the others' is chance, and not worth a cold cache. */
+function isOverloaded({ load, capacity }: Candidate, othersMean: number): boolean {
+  return load >= capacity && load > 1.25 * othersMean + 2 * Math.sqrt(othersMean) + 1;
 }
 
 /**
@@ -28,12 +27,13 @@ function loadBound(candidates: Candidate[]): number {
 export function rank<Each extends Candidate>(candidates: Each[], key: string, boundsLoad: boolean): Each[] {
   if (candidates.length < 2) return candidates;
   const answering = candidates.filter(({ suspect }) => !suspect);
-  const bound = boundsLoad ? loadBound(answering) : Number.POSITIVE_INFINITY;
+  const total = answering.reduce((sum, { load }) => sum + load, 0);
   const seed = mix(hash(key));
   return candidates
     .map((candidate) => {
-      const { id, load, capacity, suspect } = candidate;
-      const handicap = suspect ? 2 : Number(load >= capacity && load > bound);
+      const { id, load, suspect } = candidate;
+      const othersMean = (total - load) / Math.max(1, answering.length - 1);
+      const handicap = suspect ? 2 : Number(boundsLoad && isOverloaded(candidate, othersMean));
       return { candidate, handicap, weight: mix(seed ^ hash(id)) };
     })
     .sort(

@@ -28,7 +28,7 @@ export type Replicas<C extends Contract> = {
     request: RequestOf<C, M>,
     options: CallOptions<ResultOf<C, M>>,
   ): Promise<PromiseSettledResult<ResultOf<C, M>>[]>;
-  /** Resolves at once, except just after connecting, when it gives the replicas a moment to answer. */
+  /** Resolves at once, except just after connecting, when it gives a ready replica a moment to answer. */
   discovered(): Promise<void>;
   hasSeenAny(): boolean;
   /** Why no replica can take a call, in a sentence. */
@@ -66,6 +66,7 @@ export function reach<C extends Contract>(bus: Bus, contract: C): Replicas<C> {
     switchboard,
     candidates: () => candidates().filter((peer) => offers(peer, method)),
     explainNone: () => explainNone(method),
+    complain: (message) => bus.wire.complain(message),
     isImpatient,
   });
   const named = (id: string): Peer[] => roster.present().filter((peer) => peer.id === id);
@@ -79,19 +80,19 @@ export function reach<C extends Contract>(bus: Bus, contract: C): Replicas<C> {
     async call(method, request, options) {
       const { key = "", replica } = options;
       const route = routeTo(method, () => (replica ? named(replica) : ranked(key)), replica !== undefined);
-      if (!roster.discovery || route.candidates().length > 0)
-        return callAlong(route, method, request, options);
       const dueMs = performance.now() + options.deadlineMs;
-      await roster.discovery;
+      const isSettled = (): boolean =>
+        options.signal?.aborted || performance.now() >= dueMs || route.candidates().length > 0;
+      if (roster.isDiscovering && !isSettled()) await roster.discovered(isSettled);
       return callAlong(route, method, request, { ...options, deadlineMs: dueMs - performance.now() });
     },
     async broadcast(method, request, options) {
-      await roster.discovery;
+      await roster.discovered();
       const peers = [...roster.peers.values()].filter((peer) => offers(peer, method));
       const routes = peers.map((peer) => routeTo(method, () => [peer], true));
       return Promise.allSettled(routes.map((route) => callAlong(route, method, request, options)));
     },
-    discovered: async () => roster.discovery,
+    discovered: () => roster.discovered(() => ready().length > 0),
     hasSeenAny: () => roster.hasSeenAny,
     explainNone: () => explainNone(),
     onChange: (listener) => roster.onChange(listener),

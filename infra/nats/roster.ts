@@ -10,13 +10,13 @@ import type { Wire } from "./wire.ts";
 export class Roster {
   /** Those that are absent too: a frozen replica still gets a broadcast when it thaws. */
   readonly peers = new Map<string, Peer>();
-  /** Set for a moment after each connection, while the replicas are still answering. */
-  discovery: Promise<void> | undefined;
   hasSeenAny = false;
   readonly #wire: Wire;
   readonly #contract: Contract;
   readonly #listeners = new Set<() => void>();
   #told = "";
+  /** For a moment after each connection, the replicas are still answering. */
+  #discoveredMs = 0;
 
   /** `ping` asks a replica whether it is there. */
   constructor(wire: Wire, contract: Contract, ping: (peer: Peer) => void) {
@@ -31,6 +31,10 @@ export class Roster {
     wire.watch((connected) => (connected ? this.#discover() : this.remove(...this.peers.keys())));
     wire.pulse.on(() => this.#callTheRoll(ping));
     if (wire.link.live) this.#discover();
+  }
+
+  get isDiscovering(): boolean {
+    return this.#wire.pulse.awakeMs < this.#discoveredMs && this.#wire.link.live !== undefined;
   }
 
   present(): Peer[] {
@@ -55,12 +59,14 @@ export class Roster {
     return () => void this.#listeners.delete(listener);
   }
 
+  /** Waits only just after connecting, and then only until `isEnough`. */
+  async discovered(isEnough: () => boolean = () => false): Promise<void> {
+    while (this.isDiscovering && !isEnough()) await sleep(5);
+  }
+
   #discover(): void {
     this.#wire.send(subjects.discover(this.#contract.name), {});
-    const discovery = sleep(timing.discoveryMs).then(() => {
-      if (this.discovery === discovery) this.discovery = undefined;
-    });
-    this.discovery = discovery;
+    this.#discoveredMs = this.#wire.pulse.awakeMs + timing.discoveryMs;
   }
 
   #hear(data: Announcement): void {

@@ -8,6 +8,9 @@ import type { Bus } from "./bus.ts";
 import { ServedCall } from "./served-call.ts";
 import { timing } from "./timing.ts";
 
+/** The client refuses to publish on some subjects that the server lets through. */
+const plainSubject = /^[\w.-]{1,256}$/;
+
 type CallOrder = Order & { kind: "call" };
 
 export type ServeOptions<Facts> = {
@@ -78,8 +81,8 @@ export function serve<C extends Contract>(
           leftMs,
         ),
       finish(reply) {
+        wire.send(to, { ...reply, load: calls.size - 1 });
         calls.delete(to);
-        answer(to, reply);
       },
     });
     calls.set(to, call);
@@ -93,7 +96,7 @@ export function serve<C extends Contract>(
 
   function receive(body: unknown, message: Msg): void {
     const to = message.reply;
-    if (!to) return;
+    if (!to || !plainSubject.test(to)) return;
     const { data: order, error } = Order.safeParse(body);
     const call = calls.get(to);
     call?.hearCaller();

@@ -10,7 +10,7 @@ export type Assignment = {
   callee: Callee;
   headers: MsgHdrs | undefined;
   work(signal: AbortSignal, leftMs: number): Promise<unknown>;
-  /** Called once. It throws if the reply is too large to send. */
+  /** Sends the last reply, or throws if that is too large. */
   finish(reply: Reply): void;
 };
 
@@ -22,6 +22,8 @@ export class ServedCall {
   /** Undefined until it starts. */
   #dueMs: number | undefined;
   #heardMs: number;
+  #abortedMs = Number.POSITIVE_INFINITY;
+  #isFinished = false;
 
   constructor(bus: Bus, assignment: Assignment) {
     this.#bus = bus;
@@ -40,33 +42,42 @@ export class ServedCall {
   }
 
   abort(): void {
-    if (this.#dueMs === undefined) this.#assignment.finish({ kind: "aborted" });
+    this.#abortedMs = Math.min(this.#abortedMs, this.#bus.wire.pulse.awakeMs);
+    if (this.#dueMs === undefined) this.#finish({ kind: "aborted" });
     else this.#stop.abort();
   }
 
   check(): void {
+    const { awakeMs } = this.#bus.wire.pulse;
     const isLate = this.#dueMs !== undefined && performance.now() > this.#dueMs + timing.overrunMs;
-    if (isLate || this.#bus.wire.pulse.awakeMs - this.#heardMs > timing.leaseMs) this.abort();
+    if (awakeMs - this.#abortedMs > timing.abandonMs) this.#finish({ kind: "aborted" });
+    else if (isLate || awakeMs - this.#heardMs > timing.leaseMs) this.abort();
+  }
+
+  #finish(reply: Reply): void {
+    if (this.#isFinished) return;
+    this.#assignment.finish(reply);
+    this.#isFinished = true;
   }
 
   async #run(leftMs: number): Promise<void> {
-    const { callee, headers, work, finish } = this.#assignment;
+    const { callee, headers, work } = this.#assignment;
     const { signal } = this.#stop;
     const { span, within } = startServerSpan(callee, this.#bus.replica, headers);
     try {
-      finish({ kind: "result", result: await context.with(within, work, undefined, signal, leftMs) });
+      this.#finish({ kind: "result", result: await context.with(within, work, undefined, signal, leftMs) });
       endSpan(span);
     } catch (error) {
       const isExpected = error instanceof TandemError;
       if (signal.aborted && !isExpected) {
-        finish({ kind: "aborted" });
+        this.#finish({ kind: "aborted" });
         return endSpan(span);
       }
       // The stack does not cross the bus. Its first line is the message, which does, and may quote someone's code.
       const frames = error instanceof Error ? error.stack?.match(/^ +at .*/gm)?.join("\n") : "";
       if (!isExpected) this.#bus.wire.complain(`${callee.service}/${callee.method} failed:\n${frames}`);
       const failure = writeFailure(error);
-      finish({ kind: "failed", error: { ...failure, message: failure.message.slice(0, 10_000) } });
+      this.#finish({ kind: "failed", error: { ...failure, message: failure.message.slice(0, 10_000) } });
       endSpan(span, failure.code ?? "internal");
     }
   }

@@ -18,6 +18,8 @@ export const timing = {
   leaseMs: 2_000,
   /** Lets a service that keeps its own deadline end the call itself. */
   overrunMs: 100,
+  /** A service that has not returned this long after an abort no longer holds up a drain. */
+  abandonMs: 5_000,
   /** How long a caller waits for the partial result after a cancellation or the deadline. */
   graceMs: 500,
   /** How long a caller that has just connected waits to hear of replicas. */
