@@ -43,26 +43,34 @@ export async function runCall(
   return result;
 }
 
-/** A short prompt times little but the round trip of a fast server, and a long one would hold up a slow one. */
-export async function takeBaseline(subject: Subject, length = 48): Promise<Baseline> {
-  const prompt = countingPrompt(subject.vocabulary, length);
-  const salt = freshSalt();
-  const run = await unlessRefused(runCall(subject, { prompt, maxTokens: 4 }, { salt }));
-  if (!run)
+export async function takeBaseline(subject: Subject): Promise<Baseline> {
+  const decoding = { prompt: countingPrompt(subject.vocabulary, 8), maxTokens: 1 };
+  // A server's first call is slow, so it is not timed.
+  const first = await unlessRefused(runCall(subject, decoding));
+  if (!first)
     throw unsupported(
       "The server refuses a completion with log-probabilities. Start vLLM with --max-logprobs 2 or more.",
     );
-  const { choices, timesMs } = run;
-  if (choices.some(({ probability, runnerUp }) => probability + runnerUp > 1.01 || probability < 1e-6))
+  if (first.choices.some(({ probability, runnerUp }) => probability + runnerUp > 1.01 || probability < 1e-6))
     throw unsupported(
       "The server gives logits for log-probabilities. Start vLLM with --logprobs-mode raw_logprobs.",
     );
+  const [roundTripMs = 0] = (await runCall(subject, decoding)).timesMs;
+  return timePrefill(subject, 48, roundTripMs);
+}
+
+/** A short prompt is lost in a fast server's round trip, and a long one would hold up a slow server. */
+async function timePrefill(subject: Subject, length: number, roundTripMs: number): Promise<Baseline> {
+  const prompt = countingPrompt(subject.vocabulary, length);
+  const salt = freshSalt();
+  const { choices, timesMs } = await runCall(subject, { prompt, maxTokens: 4 }, { salt });
   const [firstMs = 1] = timesMs;
+  const prefillMs = Math.max(firstMs - roundTripMs, firstMs / 4);
   const longer = Math.min(4 * length, subject.model.contextTokens - 8);
-  if (firstMs < 150 && length < 512 && longer > length) return takeBaseline(subject, longer);
+  if (prefillMs < 100 && length < 512 && longer > length) return timePrefill(subject, longer, roundTripMs);
   const stepMs = ((timesMs.at(-1) ?? 0) - firstMs) / Math.max(1, choices.length - 1);
   const speed = {
-    prefillTokensPerSecond: Math.round((1000 * length) / firstMs),
+    prefillTokensPerSecond: Math.round((1000 * length) / prefillMs),
     stepMs: Number(stepMs.toFixed(1)),
   };
   return { prompt, salt, choices, speed };
