@@ -78,6 +78,12 @@ export const CompletionReply = z.object({
   reason: z.string(),
   confidence: z.number().nullable().describe("The model's probability for the text."),
   calls: z.array(Call),
+  sharedCalls: z
+    .array(Call)
+    .optional()
+    .describe(
+      "The calls of an identical request whose generation this one joined. They are billed to that one.",
+    ),
   warnings: z
     .array(z.string())
     .optional()

@@ -27,7 +27,8 @@ export async function respond(sources: Sources, arrival: Arrival, signal: AbortS
   if (!history.beforePrefetch) sources.recentEdits.observe(request, document, cursor, arrivedMs);
 
   const asked = fingerprint({ ...request, prefix: cursor.prefix, suffix: cursor.suffix });
-  if (document.flight?.active && document.flight.fingerprint === asked) return document.flight.join(signal);
+  if (document.flight?.active && document.flight.fingerprint === asked)
+    return asShared(await document.flight.join(signal));
   document.flight?.cancel();
 
   const offer = isEvaluation(request) ? undefined : history.offer;
@@ -45,6 +46,11 @@ export async function respond(sources: Sources, arrival: Arrival, signal: AbortS
     return consult(sources, arrival, stale);
   });
   return document.flight.join(signal);
+}
+
+/** A call is in the `calls` of one reply only, so that the replies add up to the ledger. */
+function asShared({ answer, suggestion }: Response): Response {
+  return { answer: { ...answer, calls: [], sharedCalls: answer.calls }, suggestion };
 }
 
 /** Says nothing of the last suggestion, and gives way to any request. With no text, it is for the last place. */

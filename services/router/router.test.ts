@@ -140,6 +140,16 @@ test("identical requests share a generation, which ends when the last has gone",
   expect(new Set((await Promise.all(replies)).map((reply) => reply.id)).size).toBe(2);
 });
 
+test("a shared generation's calls are in the `calls` of one reply only", async () => {
+  const { ask, asked, release } = gated("1234;\n");
+  const replies = [ask("x = "), ask("x = ")];
+  await vi.waitFor(() => expect(asked).toHaveLength(1));
+  release();
+  const [first, joined] = await Promise.all(replies);
+  expect([first.calls.length, first.sharedCalls]).toEqual([1, undefined]);
+  expect(joined).toMatchObject({ text: "1234;", source: "small", calls: [], sharedCalls: first.calls });
+});
+
 test("snippets stay pinned through keystrokes, and change on idle with the cache warmed", async () => {
   vi.useFakeTimers();
   const { ask, asked } = open("zzz();\n");

@@ -76,7 +76,9 @@ export async function complete(
     dialect: wishes.dialect,
     caller: reply.request.caller,
   };
-  const { id, text, source, reason, calls } = await router.complete(request, abortOnDisconnect(reply));
+  const answer = await router.complete(request, abortOnDisconnect(reply));
+  const { id, text, source, reason } = answer;
+  const calls = answer.sharedCalls ?? answer.calls;
   const counts = calls.findLast(({ tier }) => tier === source) ?? calls.at(-1) ?? noCounts;
   const finish = counts.outputTokens >= (request.maxTokens ?? Infinity) ? "length" : "stop";
   return { id, text, reason, finish, counts };

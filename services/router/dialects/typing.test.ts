@@ -82,6 +82,24 @@ test("minuet's three identical requests share one generation", async () => {
   expect([small.asked.length, server.logged]).toEqual([1, []]);
 });
 
+test("a request that joined another's generation reports its tokens and its finish", async () => {
+  const counts = { promptTokens: 7, cachedTokens: 0, outputTokens: 2, prefillMs: 1, decodeMs: 1 };
+  const call = { tier: "small", ...counts, draftTokens: 0, acceptedDraftTokens: 0, decodePasses: 2 } as const;
+  const answer = { id: "a", text: "12", source: "small", reason: "confident", confidence: 1 } as const;
+  const { url } = await startScriptedServer({
+    complete: async () => ({ ...answer, calls: [], sharedCalls: [call] }),
+  });
+  const response = await fetch(`${url}/v1/completions`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ prompt: "x = ", max_tokens: 2 }),
+  });
+  expect(await response.json()).toMatchObject({
+    choices: [{ text: "12", finish_reason: "length" }],
+    usage: { prompt_tokens: 7, completion_tokens: 2 },
+  });
+});
+
 test("a secret file named only in a rendered prompt reaches no model", async () => {
   const { server, small } = await open();
   expect(await clients["Continue, rendered"](server.url, "\n// app/.env\nTOKEN=", "\n")).toBe("");
