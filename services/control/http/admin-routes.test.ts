@@ -1,4 +1,6 @@
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { scratchFolder } from "../../../e2e/testing/folders.ts";
 import { describeOnEachEngine } from "../store/testing/engines.ts";
 import { adminKey, startControlServer } from "../testing/server.ts";
 
@@ -83,6 +85,35 @@ describeOnEachEngine("the admin routes", (openStore) => {
     expect((await call("POST", path, Buffer.from("user,expires\nbob,\ncy,soon"))).status).toBe(400);
     expect((await call("POST", path)).body.error.message).toBe("The file is empty.");
     expect((await call("GET", "/tenants/default")).body.keys).toBe(2);
+  });
+
+  test("take an empty body under any content type, and any other only as JSON", async () => {
+    const { call, url } = await startControlServer(await openStore());
+    for (const type of ["application/x-www-form-urlencoded", "text/plain"]) {
+      const send = async (method: string, path: string, body: string) => {
+        const headers = { authorization: `Bearer ${adminKey}`, "content-type": type };
+        return (await fetch(`${url}/tandem/v1/admin/tenants${path}`, { method, headers, body })).status;
+      };
+      const { id } = (await call("POST", "/tenants/default/keys", { user: "ann" })).body;
+      expect(await send("DELETE", `/default/keys/${id}`, "")).toBe(200);
+      expect(await send("POST", "", '{"id":"acme"}')).toBe(415);
+    }
+    expect((await call("GET", "/tenants")).body.tenants).toMatchObject([{ id: "default", keys: 0 }]);
+  });
+
+  test("import a repository's name whole when it has a space, and write it so that it reads back", async () => {
+    const root = scratchFolder();
+    const repositoryRules = { roots: [root], hosts: [], refreshMinutes: 0 };
+    const { call } = await startControlServer(await openStore(), { repositoryRules });
+    await call("PUT", "/tenants/default/repositories/my shop", { url: pathToFileURL(`${root}/shop`).href });
+    const path = "/tenants/default/keys/import";
+    const file = "user,repositories\nann,my shop\nbob,api web; my shop\n";
+    const sheet = await call("POST", `${path}?format=csv`, Buffer.from(file));
+    for (const text of [file, sheet.body])
+      expect((await call("POST", path, Buffer.from(text))).body.keys).toMatchObject([
+        { repositories: ["my shop"] },
+        { repositories: ["api", "my shop", "web"] },
+      ]);
   });
 
   test("name what is wrong with a request", async () => {

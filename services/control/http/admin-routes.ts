@@ -1,3 +1,4 @@
+import { errorCodes } from "fastify";
 import type { Control } from "../control.ts";
 import type { ControlApp } from "./app.ts";
 import { addAuditRoutes } from "./audit.ts";
@@ -9,6 +10,11 @@ import { addUsageRoutes } from "./usage.ts";
 /** For a scope that sets `request.admin`. */
 export async function addAdminRoutes(app: ControlApp, control: Control): Promise<void> {
   const { tenants } = control;
+
+  // `curl -d ''` and Python's urllib call an empty body a form, and a revocation must not fail for that.
+  app.addContentTypeParser("*", { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => {
+    if (bytes.length > 0) throw new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE();
+  });
 
   // Here, so that suspension covers every route under a tenant, whoever adds one.
   app.addHook("preValidation", async (request) => {

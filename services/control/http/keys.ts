@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { IssuedKey, IssuedKeys, KeyPage, NewKey, Rotation } from "#proto/admin/keys";
 import { PageQuery } from "#proto/admin/paging";
+import type { Control } from "../control.ts";
 import { csvContentType } from "../csv/write.ts";
 import type { Keys } from "../keys/keys.ts";
 import { readRoster } from "../keys/roster/roster.ts";
@@ -78,7 +79,10 @@ export function addKeyRoutes(app: ControlApp, { tenants, keys }: Services): void
 }
 
 /** For a scope of its own. It takes any content type, because browsers and curl each call a CSV file something else. */
-export function addKeyImportRoute(app: ControlApp, { tenants, keys }: Services): void {
+export function addKeyImportRoute(
+  app: ControlApp,
+  { tenants, keys, repositories }: Services & Pick<Control, "repositories">,
+): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => bytes);
   app.post(
@@ -96,7 +100,9 @@ export function addKeyImportRoute(app: ControlApp, { tenants, keys }: Services):
     },
     async ({ admin, params, query, body }, reply) => {
       const tenant = await tenants.open(admin, params.tenant);
-      const { wanted, notes } = readRoster(body instanceof Uint8Array ? body : new Uint8Array(), Date.now());
+      const bytes = body instanceof Uint8Array ? body : new Uint8Array();
+      const existing = new Set((await repositories.list(tenant)).map(({ name }) => name));
+      const { wanted, notes } = readRoster(bytes, Date.now(), existing);
       const issued = await keys.issueAll(tenant, wanted);
       if (query.format !== "csv") return { keys: issued, notes };
       reply

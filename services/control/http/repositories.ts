@@ -13,6 +13,7 @@ const all = `${adminPath}/tenants/:tenant/repositories`;
 const one = `${all}/:name`;
 const OfTenant = z.object({ tenant: z.string() });
 const params = OfTenant.extend({ name: RepositoryName });
+const tags = ["Repositories"];
 const response = { 200: TenantRepository, ...refusals };
 
 export function addRepositoryRoutes(
@@ -23,6 +24,7 @@ export function addRepositoryRoutes(
     all,
     {
       schema: {
+        tags,
         summary: "List a tenant's repositories",
         params: OfTenant,
         response: { 200: RepositoryList, ...refusals },
@@ -34,13 +36,14 @@ export function addRepositoryRoutes(
   );
   app.get(
     one,
-    { schema: { summary: "A repository's state and commit", params, response } },
+    { schema: { tags, summary: "A repository's state and commit", params, response } },
     async ({ admin, params }) => repositories.describe(await tenants.open(admin, params.tenant), params.name),
   );
   app.put(
     one,
     {
       schema: {
+        tags,
         summary: "Add or change a repository, and queue its indexing",
         params,
         body: RepositorySource,
@@ -52,13 +55,14 @@ export function addRepositoryRoutes(
   );
   app.post(
     `${one}/refresh`,
-    { schema: { summary: "Fetch a repository now", params, response } },
+    { schema: { tags, summary: "Fetch a repository now", params, response } },
     async ({ admin, params }) => repositories.refresh(await tenants.open(admin, params.tenant), params.name),
   );
   app.delete(
     one,
     {
       schema: {
+        tags,
         summary: "Remove a repository and its index",
         params,
         response: { 200: z.object({}), ...refusals },

@@ -11,6 +11,7 @@ export function addWebhookRoutes(app: ControlApp, { repositories }: { repositori
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser("*", (_request, _payload, done) => done(null));
     const schema = {
+      tags: ["Repositories"],
       summary: "A push event from GitHub or GitLab",
       params: z.object({ id: z.string() }),
       response: { 200: WebhookReceipt, ...refusals },

@@ -9,7 +9,7 @@ export const toKeySheet = (keys: IssuedKey[]): string =>
       user,
       key,
       id,
-      repositories?.join(" "),
+      repositories?.join(repositories.some((name) => /\s/.test(name)) ? ", " : " "),
       expiresAt && { verbatim: expiresAt },
       admin,
     ]),

@@ -27,7 +27,11 @@ function noteRepeats(lines: number[]): string[] {
 }
 
 /** The keys that a spreadsheet of developers asks for. Any line that is wrong or unclear refuses the whole file. */
-export function readRoster(bytes: Uint8Array, nowMs: number): Roster {
+export function readRoster(
+  bytes: Uint8Array,
+  nowMs: number,
+  repositories: ReadonlySet<string> = new Set(),
+): Roster {
   const maxRows = 2 * maxUsers;
   const sheet = readSheet(bytes, { maxRows, scoreHeader });
   const layout = layOut(sheet);
@@ -38,7 +42,7 @@ export function readRoster(bytes: Uint8Array, nowMs: number): Roster {
   const problems: string[] = [];
   const repeats: number[] = [];
   for (const { line, cells } of layout.rows) {
-    const reading = readRow(cells, layout, nowMs);
+    const reading = readRow(cells, layout, nowMs, repositories);
     if ("problem" in reading) {
       problems.push(`Line ${line}: ${reading.problem}.`);
       continue;

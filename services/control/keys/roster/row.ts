@@ -18,7 +18,18 @@ const footer = /^(?:(?:grand |sub)?totals?\b(?:$|[: ])|\(\d+ rows?\b|(?:source|n
 const addressIn = (user: string): string =>
   /<([^\s<>@]+@[^\s<>@]+)>$/.exec(user)?.[1] ?? user.replace(/^mailto:/i, "");
 
-export function readRow(cells: string[], { columns, width }: Layout, nowMs: number): RowReading {
+/** Spaces divide names too, except inside the name of one of the tenant's repositories. */
+const splitNames = (cell: string, existing: ReadonlySet<string>): string[] =>
+  (existing.has(cell) ? [cell] : cell.split(/[,;|\r\n]/))
+    .flatMap((part) => (existing.has(part.trim()) ? [part.trim()] : part.split(/\s+/)))
+    .filter(Boolean);
+
+export function readRow(
+  cells: string[],
+  { columns, width }: Layout,
+  nowMs: number,
+  existing: ReadonlySet<string>,
+): RowReading {
   const cell = (field: Field): string => cells[columns[field] ?? -1] ?? "";
   if (cells.length > width) {
     const stray = quote(cells.slice(width).find(Boolean) ?? "");
@@ -37,7 +48,7 @@ export function readRow(cells: string[], { columns, width }: Layout, nowMs: numb
   if (damaged.test(repositories) || missing.test(repositories))
     return { problem: `${quote(repositories)} is not a repository. An empty cell means all of them` };
   if (repositories !== "" && repositories !== "*")
-    key.repositories = [...new Set(repositories.split(/[\s,;|]+/).filter(Boolean))].sort();
+    key.repositories = [...new Set(splitNames(repositories, existing))].sort();
 
   const expires = cell("expires");
   if (!never.test(expires)) {
