@@ -3,7 +3,7 @@ import type { StreamInfo } from "@nats-io/jetstream";
 import { type KvEntry, Kvm } from "@nats-io/kv";
 import { TandemError } from "#proto/errors";
 import type { Bus } from "../bus.ts";
-import { type BucketOptions, findStream, type Streams, withStreams } from "./streams.ts";
+import { type BucketOptions, createResizer, findStream, type Streams, withStreams } from "./streams.ts";
 
 export const bucket = "tandem-indexes";
 export const bucketStream = `KV_${bucket}`;
@@ -23,12 +23,9 @@ export const openBucket = ({ client }: Streams) => new Kvm(client).open(bucket, 
  * Follows the bucket. A watch can go quiet without a word, as when its stream is lost and made again, so the
  * stream's own counts are compared with the copy, and a difference that lasts starts a new watch.
  */
-export function startMirror(
-  bus: Bus,
-  { replicas }: BucketOptions,
-  onCell: (key: string, text?: string) => void,
-) {
+export function startMirror(bus: Bus, options: BucketOptions, onCell: (key: string, text?: string) => void) {
   const cells = new Map<string, Cell>();
+  const resize = createResizer(options);
   let watch: { created: string; seen: number; stop(): void } | undefined;
   let [isLoaded, isClosed, miscounts] = [false, false, 0];
   let [last, next]: [Promise<unknown>, Promise<void> | undefined] = [Promise.resolve(), undefined];
@@ -79,11 +76,12 @@ export function startMirror(
   async function look(streams: Streams): Promise<void> {
     const before = watch?.seen ?? 0;
     let info = await findStream(streams, bucketStream);
-    if (!info && replicas) {
-      await new Kvm(streams.client).create(bucket, { history: 1, replicas });
+    if (!info && !options.isReadOnly) {
+      await new Kvm(streams.client).create(bucket, { history: 1, replicas: options.replicas ?? 1 });
       info = await findStream(streams, bucketStream);
     }
     if (!info) throw new TandemError("store-unavailable", `No control or indexer has created ${bucket} yet.`);
+    await resize(streams, info);
     const { created, state } = info;
     const isFollowing =
       watch?.created === created && (await until(() => (watch?.seen ?? 0) >= state.last_seq, lagMs));

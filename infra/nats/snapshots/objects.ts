@@ -7,7 +7,7 @@ import { type ObjectStore, Objm, setSha256Backend } from "@nats-io/obj";
 import { TandemError } from "#proto/errors";
 import type { SnapshotObjects, SnapshotPart } from "#proto/snapshots";
 import type { Bus } from "../bus.ts";
-import { type BucketOptions, findStream, type Streams, withStreams } from "./streams.ts";
+import { type BucketOptions, createResizer, findStream, type Streams, withStreams } from "./streams.ts";
 
 const bucket = "tandem-snapshots";
 const stream = `OBJ_${bucket}`;
@@ -62,8 +62,9 @@ async function download(
 }
 
 /** The object store `tandem-snapshots`. It is made again by the next upload if it is lost. */
-export function openObjects(bus: Bus, { replicas = 1 }: BucketOptions): SnapshotObjects {
+export function openObjects(bus: Bus, options: BucketOptions): SnapshotObjects {
   setSha256Backend("native");
+  const resize = createResizer(options);
   /** Chunks of no whole object, with their count at the last survey. */
   let loose = new Map<string, number>();
 
@@ -79,7 +80,7 @@ export function openObjects(bus: Bus, { replicas = 1 }: BucketOptions): Snapshot
 
     upload: (name, path, signal) =>
       withStreams(bus, async ({ client }) => {
-        const store = await new Objm(client).create(bucket, { replicas });
+        const store = await new Objm(client).create(bucket, { replicas: options.replicas ?? 1 });
         const file = createReadStream(path, { signal, highWaterMark: chunkBytes });
         const meta = { name, options: { max_chunk_size: chunkBytes } };
         const content = Readable.toWeb(file) as ReadableStream<Uint8Array>;
@@ -100,7 +101,9 @@ export function openObjects(bus: Bus, { replicas = 1 }: BucketOptions): Snapshot
 
     compare: (parts) =>
       withStreams(bus, async (streams) => {
-        const held = (await findStream(streams, stream))?.state.messages ?? 0;
+        const info = await findStream(streams, stream);
+        if (info) await resize(streams, info);
+        const held = info?.state.messages ?? 0;
         const wanted = parts.reduce((total, { bytes }) => total + Math.ceil(bytes / chunkBytes) + 1, 0);
         return held === wanted ? "same" : held > wanted ? "more" : "less";
       }),

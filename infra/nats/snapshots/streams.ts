@@ -10,12 +10,17 @@ import {
 import { TandemError } from "#proto/errors";
 import type { Bus } from "../bus.ts";
 
-const timeoutMs = 3_000;
+/** An admin's request may wait behind these. */
+const [connectMs, timeoutMs] = [1_000, 3_000];
 
 export type Streams = { client: JetStreamClient; manager: JetStreamManager };
 
-/** Without `replicas`, this role only reads, and waits for another to create the buckets. */
-export type BucketOptions = { replicas?: number | undefined };
+export type BucketOptions = {
+  /** Without it, a new bucket has one and an existing one is left as it is. */
+  replicas?: number | undefined;
+  /** Such a role waits for another to create the buckets. */
+  isReadOnly?: boolean;
+};
 
 export const hasCode = (error: unknown, code: number): boolean =>
   error instanceof JetStreamApiError && error.code === code;
@@ -25,7 +30,7 @@ export async function withStreams<Value>(
   bus: Bus,
   work: (streams: Streams) => Promise<Value>,
 ): Promise<Value> {
-  const connection = await bus.connection(AbortSignal.timeout(timeoutMs)).catch((cause) => {
+  const connection = await bus.connection(AbortSignal.timeout(connectMs)).catch((cause) => {
     throw new TandemError("store-unavailable", "NATS cannot be reached.", { cause });
   });
   try {
@@ -43,3 +48,14 @@ export const findStream = ({ manager }: Streams, name: string): Promise<StreamIn
     if (!hasCode(error, JetStreamApiCodes.StreamNotFound)) throw error;
     return undefined;
   });
+
+/** Tries once in a process, so that two with different settings do not change a stream back and forth. */
+export function createResizer({ replicas }: BucketOptions) {
+  let isDone = replicas === undefined;
+  return async ({ manager }: Streams, { config }: StreamInfo): Promise<void> => {
+    if (isDone) return;
+    isDone = true;
+    if (config.num_replicas !== replicas)
+      await manager.streams.update(config.name, { num_replicas: replicas });
+  };
+}

@@ -13,7 +13,7 @@ const warmUpMs = 3_000;
 const reportDeadlineMs = 2_000;
 
 export const startRole: Role = async ({ settings, bus, defer }) => {
-  const shared = openShared(bus, {});
+  const shared = openShared(bus, { isReadOnly: true });
   defer(() => shared.register.close());
   const indexers = reach(bus, indexerContract);
   const indexes = openSharedIndexes({

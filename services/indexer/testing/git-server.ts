@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createSecureServer, type ServerOptions } from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -35,16 +36,17 @@ function runBackend(root: string, request: IncomingMessage, response: ServerResp
 }
 
 /** `git http-backend` on loopback, until the end of the test. `intercept` may answer in its place, or delay it. */
-export async function startGitServer() {
+export async function startGitServer(tls?: Pick<ServerOptions, "key" | "cert">) {
   const root = tree();
   const requests: IncomingMessage[] = [];
   const hooks: { intercept?: Handler | undefined } = {};
-  const server = createServer((request, response) => {
+  const handle = (request: IncomingMessage, response: ServerResponse): void => {
     requests.push(request);
     const pass = (): void => runBackend(root, request, response);
     if (hooks.intercept) hooks.intercept(request, response, pass);
     else pass();
-  });
+  };
+  const server = tls ? createSecureServer(tls, handle) : createServer(handle);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
@@ -52,7 +54,7 @@ export async function startGitServer() {
     root,
     port,
     requests,
-    url: (name: string, host = "127.0.0.1"): string => `http://${host}:${port}/${name}`,
+    url: (name: string, host = "127.0.0.1"): string => `${tls ? "https" : "http"}://${host}:${port}/${name}`,
     /** Gives the new commit. */
     push(name: string, files: Files): string {
       write(join(root, name), files);
