@@ -50,6 +50,7 @@ export const Call = z.object({
   draftTokens: z.int(),
   acceptedDraftTokens: z.int(),
   decodePasses: z.int(),
+  queueMs: z.number().optional().describe("Waiting for the engine, before its passes and between them."),
   prefillMs: z.number(),
   decodeMs: z.number(),
   afterFirstTokenMs: z.number().describe("From the first token of new text to the end of the call."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Breakdown } from "./breakdown.ts";
 
 /** The sum of one tier's calls. */
 export const Work = z.object({
@@ -30,6 +31,8 @@ export const CompletionEvent = Head.extend({
   answered: z.boolean().describe("It got a 200. False when the client had gone."),
   cancelled: z.boolean().describe("Abandoned or superseded, so that its work is not billable."),
   ...tiers,
+  // One that cannot be read must not cost the event its place in the ledger.
+  breakdown: Breakdown.optional().catch(undefined),
 });
 
 /** Work on a cache that no request waited for. It is not billable. */

@@ -25,6 +25,7 @@ const homes = [
   { library: /^pg(-|\/|$)/, folders: ["infra/sql/"] },
   { library: /^@nats-io\//, folders: ["infra/nats/"] },
   { library: /^(bullmq|ioredis)(\/|$)/, folders: ["infra/jobs/"] },
+  { library: /^@opentelemetry\/(?!api$)/, folders: ["infra/telemetry/"] },
   { library: /^kysely(\/|$)/, folders: ["services/control/", "infra/sql/"] },
   { library: /^(preact(\/|$)|@codemirror\/|@lezer\/)/, folders: ["services/console/browser/"] },
   { library: /^openid-client(\/|$)/, folders: ["services/control/signin/"] },

@@ -1,4 +1,5 @@
-import type { Tier } from "#proto/completion";
+import { watchTier } from "#infra/telemetry/instruments";
+import { Tier } from "#proto/completion";
 import { mountConsole } from "#services/console/http/mount";
 import { openIdleIndexing } from "#services/indexer/idle";
 import { createAccess } from "#services/router/access/access";
@@ -14,7 +15,8 @@ import { createPendingRouter } from "./pending-router.ts";
 import { type Pipeline, startPipeline } from "./pipeline.ts";
 import type { Settings } from "./settings/table.ts";
 import { readSignIn } from "./signin.ts";
-import { print, say } from "./terminal/output.ts";
+import { startTelemetry } from "./telemetry.ts";
+import { logRequest, print, say } from "./terminal/output.ts";
 import { describeModel } from "./tiers.ts";
 
 /** Every service, handed to the others directly. Each part that starts says through `defer` how it stops. */
@@ -22,6 +24,8 @@ export async function startOneProcess(settings: Settings, defer: Defer, signal: 
   const { host, port, adminKey, dataDir } = settings;
   if (!adminKey) requireLoopback(host);
   const signInOptions = readSignIn(settings);
+  const telemetry = await startTelemetry(settings, "serve");
+  defer(() => telemetry.close());
   const indexing = createPendingIndexing(openIdleIndexing({ dataDir }));
   const control = await openControl(settings, indexing);
   let pipeline: Pipeline | undefined;
@@ -36,7 +40,8 @@ export async function startOneProcess(settings: Settings, defer: Defer, signal: 
   const admin = mountAdmin({ ...signInOptions, control }, async () => pipeline?.router.flush());
   // The port is taken first, so that a busy one is found before any download.
   const router = createPendingRouter(wantsLarge(settings));
-  const mounts = [admin, mountConsole()];
+  for (const tier of Tier.options) watchTier(tier, async () => (await router.status()).tiers[tier]);
+  const mounts = [telemetry.mount, admin, mountConsole()];
   const server = await startHttpServer({
     router,
     access,
@@ -45,6 +50,7 @@ export async function startOneProcess(settings: Settings, defer: Defer, signal: 
     port,
     version: manifest.version,
     log: say,
+    logRequest,
   });
   defer(() => server.close());
 

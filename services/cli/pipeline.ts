@@ -1,4 +1,6 @@
 import { statSync } from "node:fs";
+import { observeAssembler } from "#infra/telemetry/assembler";
+import { observePool } from "#infra/telemetry/pool";
 import { TandemError } from "#proto/errors";
 import type { Indexing } from "#proto/indexing";
 import type { RoutingTable } from "#proto/routing";
@@ -8,7 +10,7 @@ import { createRouter, type LocalRouter, type RouterParts } from "#services/rout
 import { readAuthorities } from "./repository-settings.ts";
 import { readRouting } from "./routing-table.ts";
 import type { Settings } from "./settings/table.ts";
-import { say, warn } from "./terminal/output.ts";
+import { logRequest, say, warn } from "./terminal/output.ts";
 import { startTiers, type Tiers } from "./tiers.ts";
 
 export type Pipeline = {
@@ -72,9 +74,11 @@ export async function startPipeline(
     throw error;
   }
 
-  const { small, large, largeSettled } = tiers;
+  const { largeSettled } = tiers;
+  const small = observePool(tiers.small, "small", logRequest);
+  const large = tiers.large && observePool(tiers.large, "large", logRequest);
   if (routing.table) void comparePair(routing.table, tiers);
-  const assembler = createAssembler({ indexes });
+  const assembler = observeAssembler(createAssembler({ indexes }), logRequest);
   const router = createRouter({ small, large, assembler, indexes, routing, say, ...tenancy });
   return {
     router,

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import type { Context } from "#proto/assembler";
 import type { CompletionReply, PromptExplanation } from "#proto/completion";
 import type { Handoff } from "#proto/pool";
 import type { Candidate } from "#proto/routing";
+import { currentRequestId } from "./telemetry/scope.ts";
 
 /** What the developer gets, and why. */
 export type Verdict = Pick<CompletionReply, "text" | "source" | "reason" | "confidence">;
@@ -29,7 +29,7 @@ export function toReply(
   { context, prompts, candidates, output: _, ...answer }: Answer,
   explain: boolean | undefined,
 ): CompletionReply {
-  const reply = { id: `cmpl-${randomUUID()}`, ...answer };
+  const reply = { id: currentRequestId(), ...answer };
   if (!explain) return reply;
   const { snippets, noSnippetsReason } = context;
   const why = snippets.length === 0 && noSnippetsReason ? { noSnippetsReason } : {};

@@ -34,12 +34,12 @@ type Course = { seat?: string; run(signal: AbortSignal): Promise<Result> };
 function sourcesFor({ shared, tenancy, request, bill }: Errand): Sources {
   const { small, large, assembler, syntax, clock, indexes, recentEdits } = shared;
   const { caller } = request;
-  const account = { tenancy, tab: bill.tab, clock };
+  const account = { tenancy, tab: bill.tab, stopwatch: bill.stopwatch, clock };
   return {
     services: {
       small: meterPool(small, "small", account),
       large: large && meterPool(large, "large", account),
-      assembler: screenAssembler(assembler, tenancy),
+      assembler: bill.stopwatch.timeSearches(screenAssembler(assembler, tenancy)),
       syntax,
       clock,
       cascade: tenancy.cascade,

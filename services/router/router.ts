@@ -22,6 +22,7 @@ import { endsWithin } from "./patience.ts";
 import { windowRequest } from "./request-window.ts";
 import { type Counts, listRepositories, sumCounts, withoutPid } from "./status.ts";
 import { createSyntax } from "./syntax/syntax.ts";
+import { observeEvent } from "./telemetry/events.ts";
 import { Tenancies } from "./tenancy/tenancies.ts";
 
 export type RouterParts = {
@@ -75,7 +76,10 @@ export function createRouter(parts: RouterParts): LocalRouter {
   const { routing = { policy: "gain", dial: defaultDial } } = parts;
   const outbox = new Outbox(parts.usage, clock, say, parts.pace);
   const memory = { documents: new Documents(clock), recentEdits: new RecentEdits(), replies: new Replies() };
-  const emit: Shared["emit"] = (event) => outbox.add(event);
+  const emit: Shared["emit"] = (event) => {
+    observeEvent(event);
+    outbox.add(event);
+  };
   const shared = { small, large, assembler, indexes, clock, syntax: createSyntax(), emit, ...memory };
   const tenancies = new Tenancies({
     access,

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { serveAssembler } from "#infra/nats/assembler";
 import { reach } from "#infra/nats/reach";
 import { serve } from "#infra/nats/serve";
+import { observeAssembler } from "#infra/telemetry/assembler";
 import { indexerContract, snapshotsContract } from "#proto/bus/indexing";
 import { createAssembler } from "#services/assembler/assembler";
 import { openSharedIndexes } from "#services/indexer/cluster/serving/indexes";
+import { logRequest } from "../terminal/output.ts";
 import type { Role } from "./role.ts";
 import { openShared } from "./shared-indexes.ts";
 
@@ -26,9 +28,10 @@ export const startRole: Role = async ({ settings, bus, defer }) => {
   });
   defer(() => indexes.close());
 
+  const assembler = observeAssembler(createAssembler({ indexes }), logRequest);
   let isWarm = false;
   const servings = [
-    serveAssembler(bus, createAssembler({ indexes }), indexes, { announce: () => ({ ready: isWarm }) }),
+    serveAssembler(bus, assembler, indexes, { announce: () => ({ ready: isWarm }) }),
     serve(bus, snapshotsContract, { follow: ({ key }) => indexes.follow(key).then(() => ({})) }),
   ];
   defer(async () => void (await Promise.all(servings.map((serving) => serving.drain()))));

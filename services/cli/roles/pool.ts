@@ -1,7 +1,9 @@
 import { servePool } from "#infra/nats/pool";
+import { watchTier } from "#infra/telemetry/instruments";
+import { observePool } from "#infra/telemetry/pool";
 import type { Tier } from "#proto/completion";
 import { TandemError } from "#proto/errors";
-import { say } from "../terminal/output.ts";
+import { logRequest, say } from "../terminal/output.ts";
 import { describeModel, startTier } from "../tiers.ts";
 import type { Role } from "./role.ts";
 
@@ -10,7 +12,8 @@ export const poolRole =
   async ({ settings, bus, stopping, defer, fail }) => {
     const pool = startTier(settings, tier, stopping);
     defer(() => pool.close());
-    const serving = servePool(bus, tier, pool);
+    watchTier(tier, () => pool.status());
+    const serving = servePool(bus, tier, observePool(pool, tier, logRequest));
     defer(() => serving.drain());
 
     // A remote engine may come up later. A worker that cannot load its own model has no other use.

@@ -6,7 +6,8 @@ import { type Mount, startHttpShell } from "#services/router/http/shell";
 import { runUntil } from "../lifetime.ts";
 import { manifest } from "../manifest.ts";
 import type { Settings } from "../settings/table.ts";
-import { print, say } from "../terminal/output.ts";
+import { startTelemetry, type Telemetry } from "../telemetry.ts";
+import { logRequest, print, say } from "../terminal/output.ts";
 import { openRoleBus } from "./bus.ts";
 import type { Role } from "./role.ts";
 
@@ -30,13 +31,24 @@ export async function runRole(
 
   await runUntil(stopping, async (defer) => {
     const bus = openRoleBus(settings, name);
+    let telemetry: Telemetry | undefined;
+    defer(() => telemetry?.close());
     defer(() => bus.close());
+    telemetry = await startTelemetry(settings, name, bus.replica);
     const started = await role({ settings, bus, stopping, defer, fail: (error) => failure.abort(error) });
     const readiness = async (): Promise<string | undefined> =>
       stopping.aborted ? `This ${name} is stopping.` : started.readiness();
     const probes: Mount = async (app) => addHealthRoutes(app, readiness);
-    const mounts = [probes, ...(started.mounts ?? [])];
-    const server = await startHttpShell({ host, port, hasKeys, mounts, version: manifest.version, log: say });
+    const mounts = [probes, telemetry.mount, ...(started.mounts ?? [])];
+    const server = await startHttpShell({
+      host,
+      port,
+      hasKeys,
+      mounts,
+      version: manifest.version,
+      log: say,
+      logRequest,
+    });
     defer(() => server.drain(takesKeys(name) ? drainDelayMs : 0));
     print(`listening on ${server.url}`);
   });

@@ -5,6 +5,7 @@ import { remotePool } from "#infra/nats/pool";
 import { remotePeers } from "#infra/nats/routers/peers";
 import { serve } from "#infra/nats/serve";
 import { serveOutbox, streamUsage } from "#infra/nats/usage/publisher";
+import { watchTier } from "#infra/telemetry/instruments";
 import { dialTurned, routerContract } from "#proto/bus/router";
 import { directoryChanged } from "#proto/bus/topics";
 import { mountMember } from "#services/router/http/member";
@@ -28,11 +29,14 @@ export type Joined = Pick<Member, "router" | "access" | "started" | "readiness">
 /** A router with NATS for everything that it calls, and for the other routers. */
 export function joinRouters(bus: Bus, { hasLarge, usageReplicas, ...options }: JoinOptions): Joined {
   const directory = remoteDirectory(bus);
+  const [small, large] = [remotePool(bus, "small"), hasLarge ? remotePool(bus, "large") : undefined];
+  watchTier("small", small.status);
+  watchTier("large", large?.status ?? (async () => ({ state: "off" })));
   const member = createMember({
     ...options,
     ...remoteAssembler(bus),
-    small: remotePool(bus, "small"),
-    large: hasLarge ? remotePool(bus, "large") : undefined,
+    small,
+    large,
     directory,
     peers: remotePeers(bus),
     usage: streamUsage(bus, { replicas: usageReplicas }),

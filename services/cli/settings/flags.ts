@@ -27,7 +27,7 @@ const serverSettingNames: SettingName[] = [
   "port",
   "publicUrl",
   "adminKey",
-  ...settingNames.filter((name) => name.startsWith("oidc")),
+  ...settingNames.filter((name) => /^(oidc|otlp|log|slow)/.test(name)),
   "databaseUrl",
   "retentionDays",
   "repositoryRoots",

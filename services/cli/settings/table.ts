@@ -173,6 +173,26 @@ export const settingTable = {
     description: "How long a router or control goes on serving after SIGTERM, while /readyz fails",
     fallback: "1000",
   },
+  logFormat: {
+    kind: oneOf(["json", "text"]),
+    description: "The log on standard error: json or text",
+    otherwise: "json for a role, text for serve",
+  },
+  logRequests: {
+    kind: oneOf(["all", "slow"]),
+    description: "Which requests are logged: all, or slow, which includes those that fail",
+    otherwise: "all for a role, slow for serve",
+  },
+  slowMs: {
+    kind: integer(0, 600_000),
+    description: "From this latency on, a request is slow",
+    fallback: "1000",
+  },
+  otlpUrl: {
+    kind: { ...url, secret: true },
+    description: "An OpenTelemetry collector to send traces to, by OTLP",
+    otherwise: "OTEL_EXPORTER_OTLP_ENDPOINT, or none",
+  },
   natsUrl: { kind: natsUrls, description: "The NATS servers that roles talk through, with commas between" },
   natsReplicas: {
     kind: integer(1, 5),

@@ -1,3 +1,6 @@
+import type { LogRequest } from "#proto/telemetry";
+import type { Log } from "./log.ts";
+
 /** Standard output carries only results, so that they can be piped. Everything else goes to standard error. */
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
@@ -10,9 +13,24 @@ export function printJson(value: unknown): void {
 /** Returns to the start of the line and erases it, where a progress bar may be showing. */
 export const clearLine = "\r\x1b[K";
 
-export function say(message: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? clearLine : ""}${message}\n`);
+export function writeError(line: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? clearLine : ""}${line}\n`);
 }
+
+let log: Log | undefined;
+
+/** A server's messages go through its log. Any other command's are plain lines. */
+export function useLog(next: Log | undefined): void {
+  log = next;
+}
+
+export const logsJson = (): boolean => log?.format === "json";
+
+export function say(message: string): void {
+  (log?.say ?? writeError)(message);
+}
+
+export const logRequest: LogRequest = (line) => log?.request(line);
 
 export function warn(message: string): void {
   say(`warning: ${message}`);

@@ -1,9 +1,10 @@
 import { formatBytes, type OnProgress, type Progress } from "#services/pool/models/progress";
-import { clearLine } from "./output.ts";
+import { clearLine, logsJson, say } from "./output.ts";
 
 type Screen = { isTTY?: boolean; columns?: number; write(text: string): unknown };
 
 const barCells = 20;
+const jsonLog: Screen = { write: (text) => say(text.trimEnd()) };
 
 function describeAmount({ doneBytes, totalBytes }: Progress, withBar: boolean): string {
   if (totalBytes === 0) return doneBytes === 0 ? "" : ` ${formatBytes(doneBytes)}`;
@@ -13,7 +14,10 @@ function describeAmount({ doneBytes, totalBytes }: Progress, withBar: boolean): 
 }
 
 /** Redraws one line on a terminal. A log gets a line at each task's start and end, and one every few seconds. */
-export function showProgress(screen: Screen = process.stderr, now: () => number = Date.now): OnProgress {
+export function showProgress(
+  screen: Screen = logsJson() ? jsonLog : process.stderr,
+  now: () => number = Date.now,
+): OnProgress {
   const intervalMs = screen.isTTY ? 100 : 5_000;
   let shown = { task: "", finished: false, atMs: 0 };
   return (progress) => {

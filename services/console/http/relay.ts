@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { TandemError } from "#proto/errors";
 import { limits } from "#proto/limits";
+import { requestIdHeader } from "#proto/telemetry";
 
 const routes = { complete: "POST", feedback: "POST", status: "GET" } as const;
 const patienceMs = limits.maxDeadlineMs + 5000;
@@ -33,6 +34,8 @@ export function mountRelay(routerUrl: string | undefined): (app: FastifyInstance
             });
             const [text, retryAfter] = [await response.text(), response.headers.get("retry-after")];
             if (retryAfter) reply.header("retry-after", retryAfter);
+            const id = response.headers.get(requestIdHeader);
+            if (id) reply.header(requestIdHeader, id);
             return reply.status(response.status).type("application/json").send(text);
           } catch (cause) {
             throw new TandemError("not-ready", "No router answers at routerUrl.", { cause });

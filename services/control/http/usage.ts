@@ -8,6 +8,7 @@ import type { Tenants } from "../tenants/tenants.ts";
 import { eventsAsCsv, reportAsCsv } from "../usage/csv.ts";
 import type { Ledger } from "../usage/ledger.ts";
 import { adminPath, type ControlApp, refusals } from "./app.ts";
+import { addExplanationRoute } from "./explanation.ts";
 import { TenantParams, tenantPath } from "./tenants.ts";
 
 type Services = { ledger: Ledger; tenants: Pick<Tenants, "open"> };
@@ -38,6 +39,7 @@ export function addUsageRoutes(app: ControlApp, { ledger, tenants }: Services): 
     return { tenant: undefined, name: "all" };
   }
 
+  addExplanationRoute(app, ledger);
   for (const { path, whose, params } of [
     { path: tenantPath, whose: "a tenant's", params: TenantParams },
     { path: adminPath, whose: "every tenant's", params: z.object({}) },

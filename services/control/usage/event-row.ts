@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { UsageEvent } from "#proto/usage";
 import type { EventRow } from "../store/migrations/002-usage.ts";
+import { packBreakdown } from "./explanation/packing.ts";
 import { dayOf } from "./periods.ts";
 
 const longestName = 200;
@@ -43,6 +44,7 @@ export function toEventRow(event: UsageEvent): EventRow {
     completion_id: outcome ? storableId(outcome.completion) : null,
     outcome: outcome?.outcome ?? null,
     replaces: outcome?.replaces ?? null,
+    breakdown: completion?.breakdown ? packBreakdown(completion.breakdown) : null,
     small_calls: count(small?.calls),
     small_prompt_tokens: count(small?.promptTokens),
     small_cached_tokens: count(small?.cachedTokens),

@@ -6,7 +6,7 @@ import { measures, mergedMeasures, tiers, timedLatency, workFigures } from "./me
 const typed = (type: string, ...columns: string[]): string[][] => columns.map((column) => [column, type]);
 const eventTypes = [
   ...typed("text", "id", "kind", "day", "tenant_id", "user_name", "language"),
-  ...typed("text", "dialect", "source", "reason", "completion_id", "outcome", "replaces"),
+  ...typed("text", "dialect", "source", "reason", "completion_id", "outcome", "replaces", "breakdown"),
   ...typed("bigint", "at_ms", "answered", "cancelled"),
   ...typed("double precision", "latency_ms"),
   ...tiers.flatMap((tier) =>

@@ -42,7 +42,9 @@ export function startRemotePool(options: RemotePoolOptions): BackgroundPool {
   async function run(request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult> {
     const { caller, stop, giveUp } = request;
     const holder = holderOf(caller, request.document);
+    const arrivalMs = now();
     const place = await admission.enter({ holder, warmUp: stop.maxTokens === 0 }, signal);
+    const queueMs = now() - arrivalMs;
     if (place === "shed") return busy;
     const { session } = circuit;
     let attempt: Attempt | undefined;
@@ -67,7 +69,7 @@ export function startRemotePool(options: RemotePoolOptions): BackgroundPool {
       place?.leave();
     }
     const finish = attempt?.generation.finish ?? (signal.reason === "deadline" ? "deadline" : "cancelled");
-    return report({ tier, session, finish }, request, attempt);
+    return report({ tier, session, finish, queueMs }, request, attempt);
   }
 
   function refuse(session: Session, fault: RemoteFault): GenerateResult {

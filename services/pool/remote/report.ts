@@ -20,7 +20,7 @@ export type Attempt = { prompt: Prompt; generation: Generation; answer: Answer }
 
 /** A request that ended while it waited has no attempt. */
 export function report(
-  { tier, session, finish }: { tier: Tier; session: Session; finish: Finish },
+  { tier, session, finish, queueMs }: { tier: Tier; session: Session; finish: Finish; queueMs: number },
   request: GenerateRequest,
   attempt: Attempt | undefined,
 ): Generated {
@@ -34,7 +34,7 @@ export function report(
     finish,
     scores,
     sawSuffix: template.order !== "prefix-only",
-    call: { tier, promptTokens: tokens.length, outputTokens, ...work, used: [...used].sort() },
+    call: { tier, promptTokens: tokens.length, outputTokens, queueMs, ...work, used: [...used].sort() },
   };
   if (request.lateSnippets) result.lateSnippetsUsed = lateSnippetsUsed;
   if (request.explain)

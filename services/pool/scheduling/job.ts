@@ -43,6 +43,9 @@ export class Job {
   #task: Task | undefined;
   #firstTokenAtMs: number | undefined;
   #finished = false;
+  #queueMs = 0;
+  /** Undefined while it is being worked on. */
+  #waitingSinceMs: number | undefined;
 
   constructor(spec: JobSpec, now: () => number) {
     this.holder = spec.holder;
@@ -50,6 +53,7 @@ export class Job {
     this.warmUp = spec.warmUp;
     this.#spec = spec;
     this.#now = now;
+    this.#waitingSinceMs = now();
   }
 
   get started(): boolean {
@@ -57,8 +61,20 @@ export class Job {
   }
 
   get task(): Task {
-    this.#task ??= this.#spec.prepare();
+    if (this.#task) return this.#task;
+    this.stopWaiting();
+    this.#task = this.#spec.prepare();
+    this.startWaiting();
     return this.#task;
+  }
+
+  startWaiting(): void {
+    this.#waitingSinceMs = this.#now();
+  }
+
+  stopWaiting(): void {
+    if (this.#waitingSinceMs !== undefined) this.#queueMs += this.#now() - this.#waitingSinceMs;
+    this.#waitingSinceMs = undefined;
   }
 
   get finished(): boolean {
@@ -85,6 +101,7 @@ export class Job {
     if (this.#finished) return;
     this.#finished = true;
     const afterFirstTokenMs = this.#firstTokenAtMs === undefined ? 0 : this.#now() - this.#firstTokenAtMs;
-    this.#spec.onFinish(ending, { ...this.work, afterFirstTokenMs });
+    this.stopWaiting();
+    this.#spec.onFinish(ending, { ...this.work, afterFirstTokenMs, queueMs: this.#queueMs });
   }
 }

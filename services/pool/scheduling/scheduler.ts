@@ -80,12 +80,14 @@ export class Scheduler {
   async #compute(running: Running[]): Promise<void> {
     const { engine, queue, rules, now, onFault } = this.#parts;
     const startMs = now();
+    for (const { job } of running) job.stopWaiting();
     const demands = running.map((each) => ({
       job: each,
       claim: each.job,
       pending: each.job.task.generation.tokens.length - each.slot.tokens.length,
     }));
     const turns = prepareTurns(planFairPass(demands, queue.standings(), rules), engine);
+    for (const { job } of running) if (!turns.some((turn) => turn.job === job)) job.startWaiting();
     const parts = turns.map(({ part }) => part);
     const abort = new AbortController();
     const afterwards: (() => void)[] = [];
@@ -104,6 +106,7 @@ export class Scheduler {
       queue.charge(turn.job, (passMs * turn.part.tokens.length) / passTokens);
       turn.job.lostLastPass = !rows;
       if (rows) accountTurn(turn, passMs);
+      turn.job.startWaiting();
     }
     for (const act of afterwards) act();
   }

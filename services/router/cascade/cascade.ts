@@ -1,5 +1,6 @@
 import type { TierStatus } from "#proto/pool";
 import type { Routing, RoutingStatus, RoutingTable } from "#proto/routing";
+import { measure } from "../telemetry/measure.ts";
 import { type Cause, Dial } from "./dial.ts";
 import { confidencePolicy } from "./policies/confidence.ts";
 import { fittedPolicy } from "./policies/fitted.ts";
@@ -33,6 +34,7 @@ export class Cascade {
 
   countRequest(): void {
     this.#requests++;
+    measure("tandem_routed_requests_total", 1);
     this.dial.earn();
   }
 

@@ -1,4 +1,5 @@
 import type { TierStatus } from "#proto/pool";
+import { measure } from "../telemetry/measure.ts";
 import { type Attempt, isFinished } from "./attempt.ts";
 import type { Cause } from "./dial.ts";
 import type { Extras, Inquiry } from "./inquiry.ts";
@@ -25,6 +26,18 @@ const sentences: Record<Obstacle, string> = {
   "over-budget": "Your tenant has spent its budget for the large tier.",
 };
 
+const refusals: Partial<Record<Attempt["finish"], Obstacle>> = {
+  busy: "large-busy",
+  unavailable: "large-down",
+};
+
+/** Both at once, so that the calls wanted are always those made and those shed. */
+function measureDemand(cause: Cause, shedBy: Obstacle | undefined): void {
+  measure("tandem_large_calls_wanted_total", 1, { cause });
+  if (shedBy) measure("tandem_large_calls_shed_total", 1, { reason: shedBy });
+  else measure("tandem_large_calls_made_total", 1, { cause });
+}
+
 export function findOutage({ state }: TierStatus): Obstacle | undefined {
   if (state === "ready") return undefined;
   return state === "loading" ? "large-loading" : "large-down";
@@ -45,6 +58,7 @@ export async function escalate(
   const cache = largeCacheOf(inquiry.question.document);
   const prevent = (obstacle: Obstacle): Escalation => {
     cascade.countShed();
+    measureDemand(cause, obstacle);
     warnOf(inquiry, obstacle);
     return { kind: "prevented", obstacle };
   };
@@ -66,9 +80,9 @@ export async function escalate(
   cache.startCall();
   cascade.countCall(cause);
   const attempt = await inquiry.ask("large", extras);
+  measureDemand(cause, refusals[attempt.finish]);
   if (isFinished(attempt) || attempt.finish === "cancelled") return { kind: "answered", attempt };
-  const obstacle =
-    attempt.finish === "deadline" ? "large-late" : attempt.finish === "busy" ? "large-busy" : "large-down";
+  const obstacle = refusals[attempt.finish] ?? "large-late";
   warnOf(inquiry, obstacle);
   return { kind: "prevented", obstacle, attempt };
 }

@@ -1,6 +1,7 @@
 import type { Router } from "#proto/router";
 import type { App } from "../http/app.ts";
 import { acceptMislabelledJson } from "../http/json-body.ts";
+import { withDistinctIds } from "../telemetry/scope.ts";
 import { addCompletionsRoute } from "./completions.ts";
 import { addLlamaDialect } from "./llama.ts";
 import { addMistralDialect } from "./mistral.ts";
@@ -10,7 +11,8 @@ import { addTabbyDialect } from "./tabby.ts";
 import { addTandemDialect } from "./tandem.ts";
 
 /** Tandem's own API is strict. The others take whatever the servers that they stand in for would take. */
-export async function addDialects(app: App, router: Router, version: string): Promise<void> {
+export async function addDialects(app: App, inner: Router, version: string): Promise<void> {
+  const router = withDistinctIds(inner);
   addTandemDialect(app, router);
   await app.register(async (foreign: App) => {
     acceptMislabelledJson(foreign);

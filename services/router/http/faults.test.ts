@@ -88,11 +88,12 @@ test.each([
   expect(await text(socket)).toMatch(answer);
 });
 
-test("an unexpected fault is logged, and the client is not shown it", async () => {
+test("an unexpected fault is logged by its place, since its message may quote code, and the client is not shown it", async () => {
   const server = await startScriptedServer({ complete: () => Promise.reject(new Error("broken invariant")) });
   const answer = await server.post(route, { prefix: "private text" });
   expect(answer).toMatchObject({ status: 500, body: { error: { code: "internal" } } });
   expect(JSON.stringify(answer.body)).not.toContain("broken invariant");
-  expect(server.logged.join()).toContain("broken invariant");
+  expect(server.logged.join()).toMatch(/ cmpl-\S+ failed: Error\n +at .*faults\.test\.ts/);
+  expect(server.logged.join()).not.toContain("broken invariant");
   expect(server.logged.join()).not.toContain("private text");
 });

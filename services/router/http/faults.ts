@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from "fastify";
 import { type ErrorCode, ErrorReply, LimitError, TandemError } from "#proto/errors";
 import { limits } from "#proto/limits";
+import { describeCrash } from "#proto/telemetry";
 import type { App } from "./app.ts";
 
 /** For a route's `response` schema. */
@@ -47,6 +48,7 @@ const ownForm: FaultForm = ({ code, message }) => ({ error: { code, message } })
 
 export function answerWith(reply: FastifyReply, code: ErrorCode, message: string, form = ownForm): void {
   const status = statuses[code] ?? 500;
+  if (reply.request.exchange) reply.request.exchange.code = code;
   if (status === 401) reply.header("www-authenticate", "Bearer");
   const body = form({ status, code, message: message.slice(0, maxMessageChars) }, reply.status(status));
   if (body !== reply) reply.send(body);
@@ -86,7 +88,8 @@ export function answerFaults(app: App, log: (message: string) => void): void {
     if (error instanceof LimitError)
       reply.header("retry-after", Math.max(1, Math.ceil(error.retryAfterSeconds)));
     if (fault) return answerWith(reply, ...fault, faultForm);
-    log(`${request.method} ${request.routeOptions.url} failed: ${error.stack}`);
+    const which = request.exchange ? ` ${request.exchange.id}` : "";
+    log(`${request.method} ${request.routeOptions.url}${which} failed: ${describeCrash(error)}`);
     answerWith(reply, "internal", "The server failed unexpectedly. Its log has the details.", faultForm);
   });
 

@@ -2,12 +2,14 @@ import type { AddressInfo } from "node:net";
 import Fastify, { type FastifyServerOptions } from "fastify";
 import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { limits } from "#proto/limits";
+import type { LogRequest } from "#proto/telemetry";
 import { describeListenFailure, httpUrl, requireLoopback } from "./address.ts";
 import type { App } from "./app.ts";
 import { drainServer } from "./drain.ts";
 import { answerBrokenConnection, answerFaults, answerWith } from "./faults.ts";
 import { acceptOnlyJson } from "./json-body.ts";
 import { refuseForeignCallers } from "./local-only.ts";
+import { observeRequests } from "./observation.ts";
 import { addOpenApi } from "./openapi.ts";
 
 /** Adds routes in a scope of its own: its hooks and body parsers reach no other mount. */
@@ -18,6 +20,7 @@ export type ShellOptions = {
   port: number;
   version: string;
   log: (message: string) => void;
+  logRequest?: LogRequest;
   /** The mounts ask for keys. Without them only programs on this machine may call. */
   hasKeys: boolean;
   mounts: Mount[];
@@ -60,6 +63,7 @@ export async function startHttpShell(options: ShellOptions): Promise<HttpServer>
     frameworkErrors: (error, _request, reply) => answerWith(reply, "invalid-request", error.message),
   }).withTypeProvider<ZodTypeProvider>();
 
+  observeRequests(app, options.logRequest ?? (() => {}));
   acceptOnlyJson(app);
   answerFaults(app, options.log);
   if (!hasKeys) refuseForeignCallers(app);

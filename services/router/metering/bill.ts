@@ -1,9 +1,10 @@
-import { randomUUID } from "node:crypto";
 import type { Clock } from "#proto/clock";
 import type { CompletionReply } from "#proto/completion";
 import { findLanguage } from "#proto/languages/language";
 import type { RouterRequest } from "#proto/router";
 import type { UsageEvent } from "#proto/usage";
+import { currentRequestId } from "../telemetry/scope.ts";
+import { Stopwatch } from "./stopwatch.ts";
 import { Tab } from "./tab.ts";
 
 /** Its clients show a pop-up on any error, so it answers a request over a limit with an empty 200. */
@@ -12,6 +13,7 @@ const answersRefusals = "infill";
 /** The one event of one request. */
 export class Bill {
   readonly tab: Tab;
+  readonly stopwatch: Stopwatch;
   readonly arrivedMs: number;
   readonly #dialect: string;
   readonly #warmUp: boolean;
@@ -22,7 +24,8 @@ export class Bill {
   constructor(request: RouterRequest, clock: Clock, emit: (event: UsageEvent) => void, spentMs = 0) {
     const { tenant, user } = request.caller;
     this.tab = new Tab({ tenant, user, language: findLanguage(request.language, request.path).id }, emit);
-    this.arrivedMs = clock.now() - spentMs;
+    this.stopwatch = new Stopwatch(clock);
+    this.arrivedMs = this.stopwatch.startMs - spentMs;
     this.#dialect = request.dialect ?? "tandem";
     this.#warmUp = request.warmUp === true;
     this.#clock = clock;
@@ -34,9 +37,11 @@ export class Bill {
    * generation, the work is of use even if this one's client has gone.
    */
   settle(
-    { id, source, reason }: Pick<CompletionReply, "id" | "source" | "reason">,
+    { id, source, reason, calls }: Pick<CompletionReply, "id" | "source" | "reason" | "calls">,
     { answered, abandoned }: { answered: boolean; abandoned: boolean },
   ): void {
+    const nowMs = this.#clock.now();
+    const breakdown = this.stopwatch.stop(nowMs, calls.length);
     if (this.#warmUp) {
       this.tab.closeAsWarmUp();
       return;
@@ -50,10 +55,11 @@ export class Bill {
       dialect: this.#dialect,
       source,
       reason,
-      latencyMs: this.#clock.now() - this.arrivedMs,
+      latencyMs: nowMs - this.arrivedMs,
       answered,
       cancelled: reason === "superseded" || (work.small || work.large ? abandoned : !answered),
       ...work,
+      breakdown,
     });
   }
 
@@ -67,6 +73,6 @@ export class Bill {
   }
 
   #settleWithNoReply(reason: string, answered: boolean): void {
-    this.settle({ id: `cmpl-${randomUUID()}`, source: "none", reason }, { answered, abandoned: true });
+    this.settle({ id: currentRequestId(), source: "none", reason, calls: [] }, { answered, abandoned: true });
   }
 }

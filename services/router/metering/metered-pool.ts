@@ -3,16 +3,17 @@ import type { Tier } from "#proto/completion";
 import type { GenerateRequest, GenerateResult, Pool } from "#proto/pool";
 import { withinTime } from "../cascade/time-limit.ts";
 import type { Tenancy } from "../tenancy/tenancy.ts";
+import type { Stopwatch } from "./stopwatch.ts";
 import { type Tab, tokensOf } from "./tab.ts";
 
-export type Account = { tenancy: Tenancy; tab: Tab; clock: Clock };
+export type Account = { tenancy: Tenancy; tab: Tab; stopwatch: Stopwatch; clock: Clock };
 
 const refused: GenerateResult = { kind: "refused", reason: "unavailable" };
 /** A pool keeps its own deadline, and nothing is in a hurry for a warm-up. */
 const overdueMs = 1000;
 
 /** The only pools that a request sees, so no call escapes the ledger or the budget. */
-export function meterPool(pool: Pool, tier: Tier, { tenancy, tab, clock }: Account): Pool {
+export function meterPool(pool: Pool, tier: Tier, { tenancy, tab, stopwatch, clock }: Account): Pool {
   const budget = tier === "large" ? tenancy.budget : undefined;
 
   async function call(on: Tab, request: GenerateRequest, signal: AbortSignal): Promise<GenerateResult> {
@@ -51,7 +52,7 @@ export function meterPool(pool: Pool, tier: Tier, { tenancy, tab, clock }: Accou
     status: () => pool.status(),
     generate: (request, signal) =>
       request.stop.kind === "count" && request.stop.maxTokens === 0
-        ? tenancy.running.run(signal, (until) => warmUp(request, until))
-        : call(tab, request, signal),
+        ? stopwatch.aside(() => tenancy.running.run(signal, (until) => warmUp(request, until)))
+        : stopwatch.timeCall(tier, () => call(tab, request, signal)),
   };
 }

@@ -1,6 +1,7 @@
 import type { Clock } from "#proto/clock";
 import type { UsageEvent, UsageSink } from "#proto/usage";
 import { askStore } from "../patience.ts";
+import { measure } from "../telemetry/measure.ts";
 
 export const most = { batch: 500, waiting: 100_000, callMs: 10_000, retryMs: 30_000 };
 /** How long an event waits for others, and the longest pause between tries. */
@@ -33,8 +34,12 @@ export class Outbox {
   add(event: UsageEvent): void {
     if (!this.#sink || this.#closed) return;
     if (this.#waiting.length < most.waiting) this.#waiting.push(event);
-    else if (this.#lost++ === 0)
-      this.#say(`${most.waiting} usage events wait for the ledger. Further ones are being lost.`);
+    else {
+      measure("tandem_usage_events_dropped_total", 1);
+      if (this.#lost++ === 0)
+        this.#say(`${most.waiting} usage events wait for the ledger. Further ones are being lost.`);
+    }
+    measure("tandem_usage_events_buffered", this.#waiting.length);
     this.#sendLater();
   }
 
@@ -78,6 +83,7 @@ export class Outbox {
       return false;
     }
     this.#stored += this.#waiting.splice(0, events.length).length;
+    measure("tandem_usage_events_buffered", this.#waiting.length);
     if (this.#failures > 0) this.#say("Usage is being recorded again.");
     this.#failures = 0;
     this.#reportLoss();

@@ -8,6 +8,7 @@ import { mostOverdueMs } from "../cascade/inquiry.ts";
 import { endsWithin } from "../patience.ts";
 import { allowedMsOf } from "../request-window.ts";
 import type { LocalRouter } from "../router.ts";
+import { newRequestId } from "../telemetry/scope.ts";
 
 /** How long a request waits for this router to learn of a tenant that its sender knows. */
 const catchUpMs = 250;
@@ -47,8 +48,8 @@ export function serveAsOwner(local: LocalRouter, access: Access, clock: Clock): 
           event,
         };
       }
-      // Nobody gets this answer. Its work is recorded here, and whoever does answer records the request.
-      if (event) local.record({ ...event, answered: false, cancelled: true });
+      // Nobody gets this answer. Its work is recorded here, and whoever does answer records the request, under its id.
+      if (event) local.record({ ...event, id: newRequestId(), answered: false, cancelled: true });
       throw result.kind === "failed" ? result.error : signal.reason;
     },
     feedback: async (feedback) => admits(feedback.caller.tenant) && local.feedback(feedback),

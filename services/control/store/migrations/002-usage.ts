@@ -21,6 +21,8 @@ export type EventRow = WorkColumns & {
   completion_id: string | null;
   outcome: string | null;
   replaces: string | null;
+  /** In the form of usage/explanation/packing.ts. */
+  breakdown: string | null;
 };
 
 /** `grain` says which of the last three are told apart. The others are empty. */
@@ -60,6 +62,7 @@ export async function up(db: Kysely<unknown>, engine: "sqlite" | "postgres"): Pr
     ...columns(words("kind day tenant_id user_name language"), `${name} not null`),
     ...columns(words("dialect source reason completion_id outcome replaces"), name),
     "latency_ms double precision",
+    "breakdown text",
     ...columns(words("answered cancelled"), "integer not null"),
     ...work("", "integer"),
   ];

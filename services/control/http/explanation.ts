@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { RequestExplanation } from "#proto/admin/explanation";
+import { TandemError } from "#proto/errors";
+import { maySee } from "../admin.ts";
+import type { Ledger } from "../usage/ledger.ts";
+import { adminPath, type ControlApp, refusals } from "./app.ts";
+
+const unknown =
+  "The ledger has no completion with that id. It may be past retention, or have been refused: the router's log has those.";
+
+export function addExplanationRoute(app: ControlApp, ledger: Pick<Ledger, "explain">): void {
+  app.get(
+    `${adminPath}/usage/requests/:id`,
+    {
+      schema: {
+        tags: ["Usage"],
+        summary: "Explain where one completion's time went",
+        params: z.object({ id: z.string().max(200).describe("The reply's id.") }),
+        response: { 200: RequestExplanation, ...refusals },
+      },
+    },
+    async ({ admin, params }) => {
+      const explanation = await ledger.explain(params.id, (tenant) => maySee(admin, tenant));
+      if (!explanation) throw new TandemError("not-found", unknown);
+      return explanation;
+    },
+  );
+}

@@ -1,0 +1,43 @@
+import type { RequestExplanation } from "#proto/admin/explanation";
+import { listStages, nameMainCause } from "#proto/breakdown";
+import type { Store } from "../../store/store.ts";
+import { storable } from "../event-row.ts";
+import { labelTenants } from "../tenant-names.ts";
+import { unpackBreakdown } from "./packing.ts";
+import { describeReason } from "./reasons.ts";
+
+export async function explainRequest(
+  { db }: Store,
+  id: string,
+  maySee: (tenant: string) => boolean,
+): Promise<RequestExplanation | undefined> {
+  const row = await db
+    .selectFrom("usage_events")
+    .selectAll()
+    .where("id", "=", storable(id))
+    .executeTakeFirst();
+  if (row?.kind !== "completion" || !maySee(row.tenant_id)) return undefined;
+  const labelOf = await labelTenants(db, [row.tenant_id]);
+  const latencyMs = row.latency_ms ?? 0;
+  const breakdown = row.breakdown === null ? undefined : unpackBreakdown(row.breakdown);
+  return {
+    id: row.id,
+    at: new Date(row.at_ms).toISOString(),
+    ...labelOf(row.tenant_id),
+    user: row.user_name,
+    language: row.language,
+    dialect: row.dialect,
+    source: row.source as RequestExplanation["source"],
+    reason: row.reason,
+    answered: row.answered === 1,
+    latencyMs,
+    why: describeReason(row.reason ?? ""),
+    mainCause: breakdown
+      ? nameMainCause(latencyMs, breakdown)
+      : "The ledger has no breakdown of this request that this release can read.",
+    stages: breakdown ? listStages(latencyMs, breakdown) : [{ stage: "unaccounted", ms: latencyMs }],
+    calls: breakdown?.calls ?? [],
+    traceId: breakdown?.traceId,
+    traced: breakdown?.traced ?? false,
+  };
+}
