@@ -1,5 +1,8 @@
 import { bundleProgram } from "./test-worker-bundle.js";
 
+/** What a worker with `--visits` lists at GET /visits. All processes of a machine share the clock. */
+export type Visit = { document: string; atMs: number };
+
 let bundled: Promise<string> | undefined;
 
 /**

@@ -10,6 +10,7 @@ import { addAccessBench } from "../bench/access.ts";
 import { checkOut, deliver, type ReportFlags, reader } from "../bench/flags.ts";
 import { defaultSources, launchTandem, scratchSettings, variablesOf } from "../bench/launch.ts";
 import { addLedgerBench } from "../bench/ledger.ts";
+import { addLoadBench } from "../bench/load.ts";
 import { addTenantsBench } from "../bench/tenants.ts";
 import { manifest } from "../manifest.ts";
 import {
@@ -98,6 +99,7 @@ export function addBenchCommand(program: Command): void {
   addTenantsBench(command);
   addLedgerBench(command);
   addAccessBench(command);
+  addLoadBench(command);
   // Commander would take a misspelt benchmark for an argument, and never name it.
   command.allowExcessArguments().action((flags: BenchFlags) => {
     const [name] = command.args;
