@@ -49,9 +49,10 @@ async function runCluster({ port, routers, smallWorkers, preset, repo, ...option
   console.error("Starting NATS and PostgreSQL, and installing them first if they are missing...");
   const cluster = await startLocalCluster({ folder, env, ...watcher });
   try {
-    const router = await cluster.add("router", [], { port: port || (await freePort()) });
-    const controlPort = port ? port + 1 : await freePort();
-    const control = await cluster.add("control", ["--router-url", router.url], { port: controlPort });
+    const [routerPort, controlPort] = port ? [port, port + 1] : [await freePort(), await freePort()];
+    const routerUrl = `http://127.0.0.1:${routerPort}`;
+    const control = await cluster.add("control", ["--router-url", routerUrl], { port: controlPort });
+    const router = await cluster.add("router", [], { port: routerPort });
     const model = ["--threads", `${threads}`, ...(preset ? ["--preset", preset] : [])];
     await cluster.add("assembler");
     await cluster.add(
@@ -65,7 +66,7 @@ async function runCluster({ port, routers, smallWorkers, preset, repo, ...option
     await Promise.all([untilReady(router, signal), untilReady(control, signal)]);
     console.log(
       await welcome({
-        routerUrl: router.url,
+        routerUrl,
         controlUrl: control.url,
         adminKey,
         showsAdminKey: !settings.adminKey,

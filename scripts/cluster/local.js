@@ -38,7 +38,8 @@ export async function untilReady(member, signal) {
   while (!(await isReady().catch(() => false))) {
     if (member.pid() === undefined)
       throw new Error(`${member.name} has ended:\n${member.log().slice(-2000)}`);
-    await sleep(100, undefined, { signal });
+    if (signal?.aborted) throw new Error(`${member.name} is not ready:\n${member.log().slice(-2000)}`);
+    await sleep(100);
   }
 }
 

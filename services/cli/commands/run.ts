@@ -34,6 +34,7 @@ const roles: Record<RoleName, { description: string; load(flags: Flags): Promise
 
 /** Beyond the longest request, for flushing and closing. */
 const closingMs = 10_000;
+const lingerMs = 1000;
 
 export function addRunCommand(program: Command): void {
   const run = program
@@ -49,7 +50,10 @@ export function addRunCommand(program: Command): void {
       const settings = loadSettings(flags);
       const interrupt = abortOnInterrupt(settings.drainDelayMs + limits.maxDeadlineMs + closingMs);
       const [{ runRole }, role] = await Promise.all([import("../roles/process.ts"), roles[name].load(flags)]);
-      await runRole(name, role, settings, interrupt);
+      // A dial to a server that hangs can leave a socket that would keep the process alive.
+      await runRole(name, role, settings, interrupt).finally(() =>
+        setTimeout(process.exit, lingerMs).unref(),
+      );
     });
   }
 }
