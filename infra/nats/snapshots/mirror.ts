@@ -59,9 +59,10 @@ export function startMirror(bus: Bus, options: BucketOptions, onCell: (key: stri
         hasHistory ||= entry.delta === 0;
       }
     })().catch(() => {});
-    if (!(await until(() => hasHistory, loadMs)) || isClosed) {
+    // A purge meanwhile can make the watch skip records, which would then pass for deleted.
+    if (!(await until(() => hasHistory, loadMs)) || fresh.size < state.messages || isClosed) {
       mine.stop();
-      throw new TandemError("store-unavailable", `The bucket ${bucket} could not be read in time.`);
+      throw new TandemError("store-unavailable", `The bucket ${bucket} could not be read whole.`);
     }
     // What this process wrote meanwhile is newer than the watch has got to.
     const written =

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import type { ReadableStream as WebStream } from "node:stream/web";
-import { type ObjectStore, Objm, setSha256Backend } from "@nats-io/obj";
+import type { MsgRequest } from "@nats-io/jetstream";
+import { type ObjectInfo, Objm, setSha256Backend } from "@nats-io/obj";
 import { TandemError } from "#proto/errors";
 import type { SnapshotObjects, SnapshotPart } from "#proto/snapshots";
 import type { Bus } from "../bus.ts";
@@ -12,11 +12,13 @@ import { type BucketOptions, createResizer, findStream, type Streams, withStream
 const bucket = "tandem-snapshots";
 const stream = `OBJ_${bucket}`;
 const chunkBytes = 2 ** 17;
-const stallMs = 5_000;
 
 const chunksOf = (nuid: string): string => `$O.${bucket}.C.${nuid}`;
 const entryOf = (object: string): string =>
   `$O.${bucket}.M.${Buffer.from(object).toString("base64").replaceAll("+", "-").replaceAll("/", "_")}`;
+
+const readEntry = async ({ manager }: Streams, last_by_subj: string): Promise<ObjectInfo | undefined> =>
+  (await manager.streams.getMessage(stream, { last_by_subj }))?.json<ObjectInfo>();
 
 const damaged = ({ file }: SnapshotPart): TandemError =>
   new TandemError("checksum-mismatch", `The snapshot's file ${file} is missing or damaged in ${bucket}.`);
@@ -27,37 +29,30 @@ const countMessages = async (
 ): Promise<Record<string, number>> =>
   (await manager.streams.info(stream, { subjects_filter })).state.subjects ?? {};
 
+/** Message by message. A consumer has no backpressure here, and on NATS 2.9 it can skip messages at a purge. */
 async function download(
   streams: Streams,
   part: SnapshotPart,
   path: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const store = (await findStream(streams, stream)) && (await new Objm(streams.client).open(bucket, false));
-  const info = await store?.info(part.object);
-  // The client would wait for ever for a chunk that is gone.
-  const isWhole =
-    info && (await countMessages(streams, chunksOf(info.nuid)))[chunksOf(info.nuid)] === info.chunks;
-  const found = isWhole && (await store?.get(part.object));
-  if (!found) throw damaged(part);
-  found.error.catch(() => {});
-  const source = Readable.fromWeb(found.data as WebStream);
-  const timer = setTimeout(() => source.destroy(new Error("a download stalled")), stallMs);
-  const hash = createHash("sha256");
-  async function* digest(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const piece of pieces) {
-      timer.refresh();
-      hash.update(piece);
-      yield piece;
+  const entry = (await findStream(streams, stream)) && (await readEntry(streams, entryOf(part.object)));
+  if (!entry) throw damaged(part);
+  const [hash, subject] = [createHash("sha256"), chunksOf(entry.nuid)];
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    for (let [seq, bytes] = [1, 0]; bytes < part.bytes; ) {
+      const chunk = await streams.manager.streams.getMessage(stream, {
+        seq,
+        next_by_subj: subject,
+      } as MsgRequest);
+      if (!chunk) throw damaged(part);
+      const { data } = chunk;
+      [seq, bytes] = [chunk.seq + 1, bytes + data.length];
+      hash.update(data);
+      yield data;
     }
   }
-  try {
-    await pipeline(source, digest, createWriteStream(path, { mode: 0o600, flush: true }), { signal });
-  } catch (error) {
-    throw /corrupt object/.test((error as Error).message) ? damaged(part) : error;
-  } finally {
-    clearTimeout(timer);
-  }
+  await pipeline(chunks, createWriteStream(path, { mode: 0o600, flush: true }), { signal });
   if (hash.digest("hex") !== part.sha256) throw damaged(part);
 }
 
@@ -68,12 +63,8 @@ export function openObjects(bus: Bus, options: BucketOptions): SnapshotObjects {
   /** Chunks of no whole object, with their count at the last survey. */
   let loose = new Map<string, number>();
 
-  const withStore = <Value>(absent: Value, work: (store: ObjectStore, streams: Streams) => Promise<Value>) =>
-    withStreams(bus, async (streams) =>
-      (await findStream(streams, stream))
-        ? work(await new Objm(streams.client).open(bucket, false), streams)
-        : absent,
-    );
+  const withStore = <Value>(absent: Value, work: (streams: Streams) => Promise<Value>) =>
+    withStreams(bus, async (streams) => ((await findStream(streams, stream)) ? work(streams) : absent));
 
   return {
     download: (part, path, signal) => withStreams(bus, (streams) => download(streams, part, path, signal)),
@@ -93,10 +84,10 @@ export function openObjects(bus: Bus, options: BucketOptions): SnapshotObjects {
 
     // The client's own delete leaves a marker for good.
     delete: (object) =>
-      withStore(undefined, async (store, { manager }) => {
-        const info = await store.info(object);
+      withStore(undefined, async (streams) => {
+        const info = await readEntry(streams, entryOf(object));
         for (const filter of info ? [entryOf(object), chunksOf(info.nuid)] : [])
-          await manager.streams.purge(stream, { filter });
+          await streams.manager.streams.purge(stream, { filter });
       }),
 
     compare: (parts) =>
@@ -109,8 +100,12 @@ export function openObjects(bus: Bus, options: BucketOptions): SnapshotObjects {
       }),
 
     survey: () =>
-      withStore([], async (store, streams) => {
-        const entries = await store.list();
+      withStore([], async (streams) => {
+        const entries: ObjectInfo[] = [];
+        for (const subject of Object.keys(await countMessages(streams, `$O.${bucket}.M.*`))) {
+          const entry = await readEntry(streams, subject);
+          if (entry) entries.push(entry);
+        }
         const counts = new Map(Object.entries(await countMessages(streams, chunksOf("*"))));
         const whole = entries.filter(({ nuid, chunks }) => counts.get(chunksOf(nuid)) === chunks);
         for (const { name } of entries.filter(

@@ -64,7 +64,8 @@ export function openRegister(bus: Bus, options: BucketOptions): SourceRegister &
       if (after === before) return { before, after };
       try {
         const written = after && JSON.stringify(after);
-        if (written === undefined) await entries.purge(key, { previousSeq: revision });
+        // With a history of one, a delete keeps no more than a purge, which makes NATS 2.9's watches skip entries.
+        if (written === undefined) await entries.delete(key, { previousSeq: revision });
         else
           mirror.note(key, {
             revision: await entries.put(key, written, { previousSeq: revision }),

@@ -25,7 +25,11 @@ export function createCollector({ register, objects, say }: Shared, workDir: str
 
   /** Read after the survey: an object whose claim has ended without naming it can never be named. */
   async function deleteOrphans(key: string, names: string[]): Promise<void> {
-    const record = key ? await register.read(key) : undefined;
+    const record = await (key ? register.read(key) : undefined)?.catch((error) => {
+      if (error.code !== "store-too-new") throw error;
+      return "newer" as const;
+    });
+    if (record === "newer") return;
     const named = new Set(record?.snapshot?.parts.map(({ object }) => object));
     if (!record?.claim) for (const name of names) if (!named.has(name)) await objects.delete(name);
   }
