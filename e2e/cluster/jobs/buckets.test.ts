@@ -67,7 +67,7 @@ it("misses no record and no chunk while others are written and deleted", async (
   };
   const churn = Array.from({ length: 200 }, async (_, number) => {
     await writer.register.change(`k.${number}`, () => record);
-    await writer.objects.upload(`k/${number}`, join(folder, "small"), signal);
+    await writer.objects.upload(`k/${number}`, join(folder, "small"), new AbortController().signal);
     if (number % 2)
       await Promise.all([
         writer.register.change(`k.${number}`, () => undefined),
