@@ -84,11 +84,12 @@ test("keys are imported, paged, issued, rotated and revoked, and a hostile name 
 
   await press(page, "Import CSV");
   const users = ["=1+1", ...Array.from({ length: 29 }, (_, index) => `dev${index}@example.com`)];
-  const buffer = Buffer.from(`\uFEFFEmail\r\n${users.join("\r\n")}\r\n`, "utf16le");
+  const buffer = Buffer.from(`\uFEFFEmail,Équipe\r\n${users.join(",a\r\n")},a\r\n`, "utf16le");
   await page.getByLabel("CSV file").setInputFiles({ name: "team.csv", mimeType: "text/csv", buffer });
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Issue keys")]);
   expect(readFileSync(await download.path(), "utf8")).toMatch(/^\uFEFFuser,key,.*\r\n'=1\+1,\S{30}/);
   await see(page, "30 keys issued");
+  await see(page, 'Columns that were not used: "Équipe".');
   await press(page, "Done");
   await see(page, "1–25 of 30");
   await press(page, "Next");

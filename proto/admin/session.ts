@@ -4,6 +4,7 @@ export const Session = z.object({
   keys: z.boolean().describe("False when the server has no admin key: it then serves one local developer."),
   oidc: z.boolean(),
   publicUrl: z.string().nullable().describe("Where editors reach the server, if the operator has said."),
+  routerUrl: z.string().optional().describe("In a cluster, where editors go when there is no `publicUrl`."),
   version: z.string(),
   admin: z
     .object({

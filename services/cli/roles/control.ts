@@ -48,7 +48,7 @@ export const startRole: Role = async ({ settings, bus, stopping, defer }) => {
 
   return {
     mounts: [
-      mountAdmin({ ...signIn, control }, usage.caughtUp),
+      mountAdmin({ ...signIn, control, routerUrl: settings.routerUrl }, usage.caughtUp),
       mountConsole(),
       mountRelay(settings.routerUrl),
     ],

@@ -16,6 +16,13 @@ const keysPath = `${tenantPath}/keys`;
 const KeyParams = TenantParams.extend({ id: z.string() });
 const tags = ["Keys"];
 
+/** A file of keys has no place for the notes, so the first of them go in a header that proxies will pass. */
+function toNotesHeader(notes: string[]): string {
+  const header = new URLSearchParams();
+  for (const note of notes) if (header.toString().length < 1500) header.append("note", note.slice(0, 150));
+  return header.toString();
+}
+
 export function addKeyRoutes(app: ControlApp, { tenants, keys }: Services): void {
   app.get(
     keysPath,
@@ -107,6 +114,7 @@ export function addKeyImportRoute(
       if (query.format !== "csv") return { keys: issued, notes };
       reply
         .type(csvContentType)
+        .header("x-tandem-notes", toNotesHeader(notes))
         .header("content-disposition", `attachment; filename="${tenant.name}-keys.csv"`);
       return toKeySheet(issued);
     },

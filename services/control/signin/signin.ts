@@ -14,9 +14,8 @@ export type SignInOptions = {
   adminKey?: string | undefined;
   oidc?: OidcOptions | undefined;
   publicUrl?: string | undefined;
+  routerUrl?: string | undefined;
   version: string;
-  /** What the audit log calls the holder of the admin key. */
-  operatorName?: string | undefined;
   say?: ((line: string) => void) | undefined;
 };
 
@@ -38,9 +37,9 @@ export type SignIn = {
 const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 export function createSignIn(options: SignInOptions): SignIn {
-  const { control, adminKey, oidc, publicUrl, version, operatorName = "admin-key" } = options;
+  const { control, adminKey, oidc, publicUrl, version } = options;
   const { db } = control.store;
-  const operator: Admin = { role: "operator", name: operatorName };
+  const operator: Admin = { role: "operator", name: "admin-key" };
   const operators = new Set(oidc?.operators.map(normalIdentity));
   const sealOf = (token: string): string =>
     createHmac("sha256", token)
@@ -94,6 +93,7 @@ export function createSignIn(options: SignInOptions): SignIn {
       keys: adminKey !== undefined,
       oidc: oidc !== undefined,
       publicUrl: publicUrl ?? null,
+      routerUrl: options.routerUrl,
       version,
       admin: admin ? { name: admin.name, role: admin.role } : null,
     }),

@@ -11,7 +11,7 @@ const withCode = (text: string) =>
 export function Editors({ session }: View) {
   const [id, setId] = useState<string>();
   const [typedKey, setTypedKey] = useState("");
-  const url = publicUrlOf(session);
+  const url = session.publicUrl ?? session.routerUrl ?? publicUrlOf(session);
   const setups = editorSetups({ url, key: session.keys ? typedKey.trim() || "YOUR_KEY" : undefined });
   const setup = setups.find((candidate) => candidate.id === id) ?? setups[0];
   if (!setup) return null;

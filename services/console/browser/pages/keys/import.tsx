@@ -12,18 +12,18 @@ import type { Changing } from "../../shell/view.ts";
 const example = "user,repositories,expires\none@example.com,,\ntwo@example.com,shop,2035-12-31";
 
 export function ImportKeys({ view, onChange, onClose }: Changing) {
-  const [issued, setIssued] = useState<{ sheet: Blob; count: number }>();
+  const [issued, setIssued] = useState<{ sheet: Blob; count: number; notes: string[] }>();
   const save = (sheet: Blob): void => download(`${view.tenant}-keys.csv`, sheet);
 
   async function upload(fields: Fields): Promise<void> {
     // As bytes both ways: the server works out the encoding, and writes a file that a spreadsheet keeps as text.
     const options = { csv: fields.file("file"), query: { format: "csv" } };
-    const sheet = await (
-      await sendAsAdmin("POST", tenantPath(view.tenant, "keys", "import"), options)
-    ).blob();
+    const response = await sendAsAdmin("POST", tenantPath(view.tenant, "keys", "import"), options);
+    const sheet = await response.blob();
+    const notes = new URLSearchParams(response.headers.get("x-tandem-notes") ?? "").getAll("note");
     // At once, so that closing the dialog cannot lose the only copy.
     save(sheet);
-    setIssued({ sheet, count: (await sheet.text()).trimEnd().split("\n").length - 1 });
+    setIssued({ sheet, notes, count: (await sheet.text()).trimEnd().split("\n").length - 1 });
     onChange();
   }
 
@@ -33,6 +33,9 @@ export function ImportKeys({ view, onChange, onClose }: Changing) {
         <Notice tone="warn">
           The file that has just been downloaded is the only copy. Hand the keys out, and then delete it.
         </Notice>
+        {issued.notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
         <div class="row end">
           <button type="button" class="button" onClick={() => save(issued.sheet)}>
             <Icon name="download" /> Download again
