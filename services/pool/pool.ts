@@ -41,6 +41,7 @@ export function createGenerate(parts: PoolParts): Pool["generate"] {
         {
           holder,
           warmUp: request.stop.maxTokens === 0,
+          deadlineMs: request.deadlineMs,
           prepare: () => (prepared = prepare(parts, request, holder)),
           onFinish(ending, work) {
             clearTimeout(timer);

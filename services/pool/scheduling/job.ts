@@ -6,7 +6,7 @@ import type { Generation } from "../generation/generation.ts";
 
 export type Work = Omit<Call, "tier" | "promptTokens" | "outputTokens">;
 
-/** `shed`: refused, to keep the queue within its bound. */
+/** `shed`: refused, because the queue is full or too long for its deadline. */
 export type Ending = Finish | "shed";
 
 export type Task = { generation: Generation; drafting: Drafting; drafter: Drafter };
@@ -15,6 +15,8 @@ export type JobSpec = {
   holder: Holder;
   /** Fills the cache and generates nothing. */
   warmUp: boolean;
+  /** The time that it had on arrival. */
+  deadlineMs: number;
   /** Called when the job first has a slot, so that a request which only waits is never tokenized. */
   prepare(): Task;
   /** Called once, at once, even in the middle of a pass. */
@@ -26,6 +28,7 @@ export class Job {
   readonly holder: Holder;
   readonly tenant: string;
   readonly warmUp: boolean;
+  readonly deadlineMs: number;
   /** Orders the jobs of tenants that stand level. */
   dueMs = 0;
   lostLastPass = false;
@@ -42,7 +45,7 @@ export class Job {
   readonly #now: () => number;
   #task: Task | undefined;
   #firstTokenAtMs: number | undefined;
-  #finished = false;
+  #ending: Ending | undefined;
   #queueMs = 0;
   /** Undefined while it is being worked on. */
   #waitingSinceMs: number | undefined;
@@ -51,6 +54,7 @@ export class Job {
     this.holder = spec.holder;
     this.tenant = spec.holder.tenant;
     this.warmUp = spec.warmUp;
+    this.deadlineMs = spec.deadlineMs;
     this.#spec = spec;
     this.#now = now;
     this.#waitingSinceMs = now();
@@ -78,7 +82,11 @@ export class Job {
   }
 
   get finished(): boolean {
-    return this.#finished;
+    return this.#ending !== undefined;
+  }
+
+  get ending(): Ending | undefined {
+    return this.#ending;
   }
 
   /** Reads a pass's rows of logits for as long as the model agrees with the draft. Returns its tokens. */
@@ -98,8 +106,8 @@ export class Job {
   }
 
   finish(ending: Ending): void {
-    if (this.#finished) return;
-    this.#finished = true;
+    if (this.finished) return;
+    this.#ending = ending;
     const afterFirstTokenMs = this.#firstTokenAtMs === undefined ? 0 : this.#now() - this.#firstTokenAtMs;
     this.stopWaiting();
     this.#spec.onFinish(ending, { ...this.work, afterFirstTokenMs, queueMs: this.#queueMs });

@@ -17,6 +17,10 @@ export class Parking {
     this.#now = now;
   }
 
+  has(document: string): boolean {
+    return this.#parked.has(document);
+  }
+
   /** The caller frees the state. */
   collect(document: string): Parked | undefined {
     const parked = this.#parked.get(document);

@@ -1,6 +1,7 @@
 import { RecentUse } from "../fairness/recent-use.ts";
 import { chooseShed } from "../fairness/shedding.ts";
 import { Standings } from "../fairness/standings.ts";
+import { Backlog } from "./backlog.ts";
 import type { Job } from "./job.ts";
 
 export type QueueParts = { slots: number; queueLength: number; tenantUse: RecentUse; now(): number };
@@ -17,15 +18,18 @@ const spacingMs = 200;
 export class Queue {
   readonly #parts: QueueParts;
   readonly #developerUse: RecentUse;
+  readonly #backlog: Backlog;
   #jobs: Job[] = [];
 
   constructor(parts: QueueParts) {
     this.#parts = parts;
     this.#developerUse = new RecentUse(parts.now);
+    this.#backlog = new Backlog(parts);
   }
 
   /** The oldest first. */
   get jobs(): readonly Job[] {
+    for (const job of this.#jobs) if (job.finished) this.#backlog.noteEnd(job);
     this.#jobs = this.#jobs.filter((job) => !job.finished);
     return this.#jobs;
   }
@@ -42,17 +46,11 @@ export class Queue {
       .map(({ job }) => job);
   }
 
-  /** Takes the job in. When the queue is full, it or another finishes as `shed`. */
-  add(job: Job): void {
+  /** Takes the job in, unless it would only wait. When the queue is full, it or another finishes as `shed`. */
+  add(job: Job, isCached: boolean): void {
     const { slots, queueLength, tenantUse, now } = this.#parts;
     tenantUse.add(job.tenant, 0);
     const requests = this.jobs.filter(({ warmUp }) => !warmUp);
-    if (requests.length >= slots + queueLength) {
-      const shed = chooseShed([...requests, job], this.standings());
-      // A warm-up takes no request's place, and needs none.
-      if (shed === job || !job.warmUp) shed?.finish("shed");
-      if (job.finished) return;
-    }
     const { developer } = job.holder;
     const earlier = requests.filter(({ holder }) => holder.developer === developer);
     // Fixed on arrival: prefills that took turns would all end late.
@@ -60,12 +58,24 @@ export class Queue {
       now() + this.#developerUse.of(developer),
       ...earlier.map(({ dueMs }) => dueMs + spacingMs),
     );
-    this.#jobs.push(job);
+    if (this.#backlog.isTooLongFor(job, isCached, requests)) this.#shed(job);
+    else if (requests.length >= slots + queueLength) {
+      const shed = chooseShed([...requests, job], this.standings());
+      // A warm-up takes no request's place, and needs none.
+      if (shed && (shed === job || !job.warmUp)) this.#shed(shed);
+    }
+    if (!job.finished) this.#jobs.push(job);
   }
 
-  charge({ tenant, holder }: Job, ms: number): void {
+  charge({ tenant, holder, warmUp }: Job, ms: number): void {
     const requests = this.jobs.filter((job) => job.tenant === tenant && !job.warmUp);
     this.#parts.tenantUse.add(tenant, requests.length > this.#parts.slots ? backlogWeight * ms : ms);
     this.#developerUse.add(holder.developer, ms);
+    if (!warmUp) this.#backlog.charge(ms);
+  }
+
+  #shed(job: Job): void {
+    this.#backlog.noteRefusal();
+    job.finish("shed");
   }
 }

@@ -36,8 +36,8 @@ export class Scheduler {
   }
 
   admit(job: Job): void {
-    const { queue, cores, onFault } = this.#parts;
-    queue.add(job);
+    const { queue, slots, cores, onFault } = this.#parts;
+    queue.add(job, slots.isCached(job.holder));
     if (job.finished) return;
     if (!this.#looping) return void this.#loop().catch(onFault);
     const standings = queue.standings();

@@ -43,6 +43,10 @@ export class Slots {
     this.#free = [...this.#all];
   }
 
+  isCached({ document }: Holder): boolean {
+    return this.#parking.has(document) || this.#all.some(({ holder }) => holder?.document === document);
+  }
+
   /** A slot that holds whatever is cached for the document; none while its own is taken, or none is to be had. */
   take(holder: Holder): Slot | undefined {
     const slot = this.#all.find((each) => each.holder?.document === holder.document) ?? this.#spare(holder);
