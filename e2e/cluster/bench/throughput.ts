@@ -74,6 +74,7 @@ export const throughput: Part = (options) => {
     // After the ledger has caught up, so that work put off during the run is counted.
     takeReading();
 
+    const unheard = samples.filter(({ outcome }) => "status" in outcome && outcome.status === 0).length;
     const step = score(samples, seconds, targetMs);
     const roles = watched.map((each) => summarize(each, requests));
     const cpuMs = sum(roles.map((role) => role.cpuMs));
@@ -105,8 +106,8 @@ export const throughput: Part = (options) => {
         },
         {
           target: "the ledger counts each answered request once",
-          found: `${figure(recorded)} of ${figure(expected)}`,
-          met: recorded === expected,
+          found: `${figure(recorded)} of ${figure(expected)}${unheard > 0 ? `, and ${figure(unheard)} more may have been answered after the generator gave up` : ""}`,
+          met: recorded >= expected && recorded <= expected + unheard,
         },
       ],
     };

@@ -50,6 +50,13 @@ test("a developer who is waiting types again only when all the others are too", 
   expect(await who([0, 1, 2], 1)).toEqual([0, 0, 0]);
 });
 
+test("nobody types faster than five times a second", () => {
+  const team = new Team(Array(9).fill("key"), scripts);
+  const regulars = team.regulars(1);
+  for (const developer of regulars) developer.typedAtMs = 0;
+  expect([199, 200].map((nowMs) => team.next(regulars, nowMs).number)).toEqual([4, 0]);
+});
+
 test("a developer types a script to its end, and then opens another file", () => {
   const developer = new Developer(0, "key", scripts);
   const bodies = Array.from({ length: 51 }, () => JSON.parse(developer.type({ deadlineMs: 9 }).toString()));

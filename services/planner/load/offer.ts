@@ -29,8 +29,9 @@ export async function offer(rig: Rig, timesMs: readonly number[], perSecond: num
     if (samples.length % mostInARow === mostInARow - 1) await setImmediate();
     while (clock.now() < dueMs) await clock.sleep(dueMs - clock.now());
     signal?.throwIfAborted();
-    const developer = team.next(regulars);
+    const developer = team.next(regulars, dueMs);
     const lagMs = clock.now() - dueMs;
+    developer.typedAtMs = dueMs;
     developer.waiting++;
     samples.push(
       sender.send(developer, shape).then((outcome) => {

@@ -6,6 +6,8 @@ export type Shape = Pick<CompletionRequest, "deadlineMs" | "overrides">;
 /** While typing. */
 const keystrokesPerSecond = 4;
 const leastRegulars = 4;
+/** A burst is more people typing, and not the same people typing faster than anyone can. */
+const leastGapMs = 200;
 
 /** Types the scripts in turn, each starting at a place of their own so that they do not all change file together. */
 export class Developer {
@@ -13,6 +15,7 @@ export class Developer {
   readonly key: string | undefined;
   /** Requests that have not been answered. */
   waiting = 0;
+  typedAtMs = Number.NEGATIVE_INFINITY;
   readonly #scripts: readonly Script[];
   #typed: number;
 
@@ -50,16 +53,18 @@ export class Team {
   }
 
   /**
-   * The next regular who is not waiting, or else a colleague: a keystroke of one who waits would cancel the earlier
-   * request, and so take load off the server. That happens only when everyone is waiting.
+   * The next regular who is free, or else a colleague. A keystroke of one who waits would cancel the earlier
+   * request, and so take load off the server. That happens only when nobody is free.
    */
-  next(regulars: readonly Developer[]): Developer {
+  next(regulars: readonly Developer[], nowMs: number): Developer {
+    const isFree = ({ waiting, typedAtMs }: Developer): boolean =>
+      waiting === 0 && nowMs - typedAtMs >= leastGapMs;
     for (const _ of regulars) {
       const developer = regulars[this.#turn++ % regulars.length];
-      if (developer?.waiting === 0) return developer;
+      if (developer && isFree(developer)) return developer;
     }
     const all = this.#developers;
-    const other = all.find(({ waiting }) => waiting === 0) ?? all[this.#turn++ % all.length];
+    const other = all.find(isFree) ?? all[this.#turn++ % all.length];
     if (!other) throw new Error("A team needs a developer.");
     return other;
   }
