@@ -40,6 +40,16 @@ test("the defaults", () => {
     hubUrl: "https://huggingface.co",
     device: "auto",
     layout: "anchored",
+    vllmConcurrency: 32,
+    vllmTimeoutMs: 10_000,
+    oidcScope: "openid email profile",
+    oidcGroupsClaim: "groups",
+    retentionDays: 90,
+    repositoryRoots: [],
+    refreshMinutes: 15,
+    drainDelayMs: 1000,
+    snapshotCacheMb: 10_240,
+    slowMs: 1000,
   });
 });
 
