@@ -107,6 +107,21 @@ describeOnEachEngine("repositories", (openStore) => {
     expect(runs).toHaveLength(3);
   });
 
+  it("indexes again what a restore brings back while it runs", async () => {
+    const store = await openStore();
+    const { repositories, handle, indexing, runs, finish, runsAfter } = await openRig(store);
+    repositories.startSchedule();
+    await repositories.put(handle, "shop", { url });
+    await runsAfter(0);
+    await finish();
+    const saved = await store.db.deleteFrom("repositories").returningAll().execute();
+    expect(await runsAfter(0)).toBe(1);
+
+    indexing.keepOnly.mockResolvedValue({ missing: [{ tenant: handle.tenant, source: runs[0].job.source }] });
+    await store.db.insertInto("repositories").values(saved).execute();
+    expect(await runsAfter(0)).toBe(2);
+  });
+
   it("follows what another process adds and removes, and rebuilds a lost snapshot at its start", async () => {
     const { repositories, tenants, handle, indexing, runs, open, finish } = await openRig(await openStore());
     const server = open();

@@ -38,8 +38,8 @@ export function createSchedule(options: DispatchOptions) {
     const { mark } = await ofLiveTenants(db)
       .select(sql<string>`count(*) || ' ' || coalesce(sum(r.source_mark), 0)`.as("mark"))
       .executeTakeFirstOrThrow();
-    const mayLack = seen.sources === undefined || indexing.hasDrifted?.();
-    if (mark === seen.sources && !mayLack) return;
+    const hasDrifted = seen.sources !== undefined && indexing.hasDrifted?.();
+    if (mark === seen.sources && !hasDrifted) return;
     const rows = await ofLiveTenants(db)
       .select(["r.tenant_id as tenant", "r.source_id as source", "r.source_mark"])
       .execute();
@@ -47,7 +47,7 @@ export function createSchedule(options: DispatchOptions) {
       sources: rows.map(({ tenant, source }) => ({ tenant, source })),
     });
     // As after a restore, or an upgrade to another format. The rest have a run or a retry to come.
-    for (const { source } of mayLack ? missing : [])
+    for (const { source } of missing)
       await askForRun(db, source)
         .whereRef("done_revision", "=", "revision")
         .where("retry_at_ms", "is", null)
