@@ -26,6 +26,7 @@ test.each([
   "eval",
   "doctor",
   "bench",
+  "explain",
 ])("%s has --help", async (command) => {
   const help = await outputOf([...command.split(" "), "--help"]);
   expect(help).toContain(`Usage: tandem ${command}`);

@@ -37,11 +37,11 @@ export class Bill {
    * generation, the work is of use even if this one's client has gone.
    */
   settle(
-    { id, source, reason, calls }: Pick<CompletionReply, "id" | "source" | "reason" | "calls">,
+    { id, source, reason, sharedCalls }: Pick<CompletionReply, "id" | "source" | "reason" | "sharedCalls">,
     { answered, abandoned }: { answered: boolean; abandoned: boolean },
   ): void {
     const nowMs = this.#clock.now();
-    const breakdown = this.stopwatch.stop(nowMs, calls.length);
+    const breakdown = this.stopwatch.stop(nowMs, sharedCalls !== undefined);
     if (this.#warmUp) {
       this.tab.closeAsWarmUp();
       return;
@@ -73,6 +73,6 @@ export class Bill {
   }
 
   #settleWithNoReply(reason: string, answered: boolean): void {
-    this.settle({ id: currentRequestId(), source: "none", reason, calls: [] }, { answered, abandoned: true });
+    this.settle({ id: currentRequestId(), source: "none", reason }, { answered, abandoned: true });
   }
 }

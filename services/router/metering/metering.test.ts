@@ -8,7 +8,10 @@ test("a request is one event, with its work and none of the client's text", asyn
   const { id, source, reason } = await ask({ dialect: "tabby", language: "CANARY" });
   const head = { kind: "completion", id, atMs: Date.now(), tenant: "a", user: "dev", language: "javascript" };
   const facts = { dialect: "tabby", source, reason, latencyMs: 0, answered: true, cancelled: false };
-  expect(await events("completion")).toEqual([{ ...head, ...facts, small: oneCall, large: oneCall }]);
+  const [{ breakdown, ...event }, ...more] = await events("completion");
+  expect([event, ...more]).toEqual([{ ...head, ...facts, small: oneCall, large: oneCall }]);
+  expect(breakdown.calls).toMatchObject([{ tier: "small" }, { tier: "large" }]);
+  expect(JSON.stringify(breakdown)).not.toContain("CANARY");
 });
 
 test.each([

@@ -38,8 +38,7 @@ export class Stopwatch {
     );
   }
 
-  /** `callsInReply` are more than its own if it shared another request's. */
-  stop(nowMs: number, callsInReply: number): Breakdown {
+  stop(nowMs: number, shared: boolean): Breakdown {
     const laps = this.#laps ?? [];
     this.#laps = undefined;
     const spent = { assemble: 0, refine: 0 };
@@ -53,7 +52,7 @@ export class Stopwatch {
       routerMs: roundMs(nowMs - this.startMs),
       contextMs: roundMs(spent.assemble),
       secondSearchMs: roundMs(spent.refine),
-      shared: callsInReply > 0 && calls.length === 0,
+      shared,
       calls,
     };
   }
