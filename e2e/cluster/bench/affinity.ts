@@ -30,6 +30,7 @@ export const affinity: Part = (options) => {
     async (stage) => {
       const { seconds } = options;
       const samples = await withTypists(options, stage, async (typists) => {
+        await typists.runUp(perSecond);
         await typists.warm(perSecond);
         return typists.type(perSecond, seconds);
       });
@@ -47,8 +48,9 @@ export const affinity: Part = (options) => {
         targets: [
           {
             target: "90% of a document's requests reach its warm worker",
-            found: `${percent(share)} of ${figure(repeats)}`,
-            met: share >= 0.9,
+            found: `${percent(share)} of ${figure(repeats)} calls, the run-up's included`,
+            // A run in which few requests reached any worker shows nothing.
+            met: share >= 0.9 && step.workerShare >= 0.9,
           },
         ],
       };

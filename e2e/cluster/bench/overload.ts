@@ -53,6 +53,7 @@ export const overload: Part = (options) => {
   const workers = [["--tier", "small", "--pass-ms", `${passMs}`]];
   return withStage(options, { routers: 1, workers, developers: 1000 }, (stage) =>
     withTypists(options, stage, async (typists) => {
+      await typists.runUp(Math.max(...ramp));
       const sweeps = [];
       for (const deadlineMs of deadlinesMs) sweeps.push(await sweep(typists, options.seconds, deadlineMs));
       const setup = `TEST ENGINE at ${passMs} ms a pass: one worker. Useful means finished within the deadline.`;

@@ -11,8 +11,13 @@ import type { Stage } from "./stage.ts";
 export type Typists = {
   /** One keystroke from each of those who will type at this rate. Resolves with how many were answered. */
   warm(perSecond: number): Promise<number>;
+  /** Shares of the rate, for a few seconds each, while the roles' code is being compiled. */
+  runUp(perSecond: number): Promise<Sample[]>;
   type(perSecond: number, seconds: number, shape?: Shape): Promise<Sample[]>;
 };
+
+const runUpShares = [0.1, 0.25, 0.5];
+const runUpSeconds = 5;
 
 export const score = (samples: Sample[], seconds: number, latencyMs: number): LoadStep =>
   scoreStep(samples, seconds, { latencyMs, share: 0.99 });
@@ -26,13 +31,17 @@ export async function withTypists<T>(
   const sender = createSender(routerUrls);
   const rig: Rig = { team: new Team(keys, scripts), sender, shape: {}, signal };
   const random = seededRandom(1, "arrivals");
+  const type: Typists["type"] = (perSecond, seconds, shape = {}) =>
+    offer({ ...rig, shape }, steadyArrivals(perSecond, seconds, random), perSecond);
+  async function runUp(perSecond: number): Promise<Sample[]> {
+    const steps: Sample[][] = [];
+    for (const share of runUpShares) steps.push(await type(share * perSecond, runUpSeconds));
+    return steps.flat();
+  }
+  const warm: Typists["warm"] = async (perSecond) =>
+    (await warmUp(rig, perSecond)).filter(({ outcome }) => "reply" in outcome).length;
   try {
-    return await use({
-      warm: async (perSecond) =>
-        (await warmUp(rig, perSecond)).filter(({ outcome }) => "reply" in outcome).length,
-      type: (perSecond, seconds, shape = {}) =>
-        offer({ ...rig, shape }, steadyArrivals(perSecond, seconds, random), perSecond),
-    });
+    return await use({ warm, runUp, type });
   } finally {
     sender.close();
   }

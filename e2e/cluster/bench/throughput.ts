@@ -11,8 +11,6 @@ import { type Stage, withStage } from "./stage.ts";
 import { score, withTypists } from "./steady.ts";
 
 const targetMs = 250;
-/** Shares of the rate, held for a few seconds each, while the code is being compiled. */
-const runUp = { shares: [0.1, 0.25, 0.5], seconds: 5 };
 const readings = 50;
 const mostGrowth = 0.1;
 
@@ -64,7 +62,7 @@ export const throughput: Part = (options) => {
     let expected = 0;
     const samples = await withTypists(options, stage, async (typists) => {
       expected += await typists.warm(rate);
-      for (const share of runUp.shares) expected += answered(await typists.type(share * rate, runUp.seconds));
+      expected += answered(await typists.runUp(rate));
       takeReading();
       const timer = setInterval(takeReading, (1000 * seconds) / readings);
       return typists.type(rate, seconds).finally(() => clearInterval(timer));
