@@ -78,10 +78,10 @@ test("npm run cluster, with two routers and two real workers a tier, decides as 
   const [, secondRouter] = /router-2 +\| listening on (\S+)/.exec(output.stderr);
   expect(await decide(key, [cluster.url, secondRouter])).toEqual(expected);
 
-  const throughConsole = await clientOf(controlUrl, key).complete({ ...requests[0], path: "other.py" });
+  const operator = operatorOf(controlUrl);
+  const throughConsole = await (await operator.issue("default", { user: "other" })).complete(requests[0]);
   expect(throughConsole.text).toBe(expected[0].text);
   expect((await clientOf(controlUrl, "wrong").send("GET", "/tandem/v1/status")).status).toBe(401);
-  const operator = operatorOf(controlUrl);
   expect(await operator.json("GET", "/tandem/v1/admin/session")).toMatchObject({ routerUrl: cluster.url });
   expect(await operator.tenants("GET", "/default/usage")).toMatchObject({ requests: requests.length + 1 });
 
