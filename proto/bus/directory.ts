@@ -5,7 +5,7 @@ import type { Contract } from "./contract.ts";
 
 const { dial, largeBudget } = TenantPolicy.shape;
 
-/** The admin API refuses unknown fields as mistakes. Here they come from a newer control. */
+/** The admin API refuses unknown fields as mistakes. Here they come from a newer control or router. */
 const Policy = z.object({
   ...TenantPolicy.shape,
   dial: z.object(dial.shape),
@@ -16,13 +16,15 @@ const Policy = z.object({
     .catch({ amount: 0, unit: "calls", period: "day" }),
 });
 
+export const PeerTenant = TenantEntry.extend({ policy: Policy });
+
 export const directoryContract = {
   name: "directory",
   version: 1,
   methods: {
     changes: {
       request: z.object({ since: z.string().optional() }),
-      result: DirectoryChanges.extend({ tenants: z.array(TenantEntry.extend({ policy: Policy })) }),
+      result: DirectoryChanges.extend({ tenants: z.array(PeerTenant) }),
     },
     spending: { request: z.object({}), result: z.array(Spending) },
   },

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { Caller } from "../caller.ts";
 import { CompletionReply, CompletionRequest } from "../completion.ts";
-import { KeyEntry, Spending, TenantEntry } from "../directory.ts";
+import { KeyEntry, Spending } from "../directory.ts";
 import { errorCodes } from "../errors.ts";
 import { Feedback, OutcomeCounts } from "../feedback.ts";
 import { type Reports, TenantReport } from "../limiting.ts";
 import { RoutingStatus } from "../routing.ts";
 import { CompletionEvent } from "../usage.ts";
 import type { Contract, MethodOf, RequestOf, ResultOf, Topic } from "./contract.ts";
+import { PeerTenant } from "./directory.ts";
+import { PeerCall } from "./pool.ts";
 
 const Share = z.number().min(0).max(1);
 
@@ -23,8 +25,13 @@ const Forwarded = z.object({
   maxTokens: z.number().optional(),
 });
 
+const PeerReply = CompletionReply.extend({
+  calls: z.array(PeerCall),
+  sharedCalls: z.array(PeerCall).optional(),
+});
+
 const Refusal = z.object({
-  code: z.enum(errorCodes),
+  code: z.enum(errorCodes).catch("internal"),
   message: z.string(),
   retryAfterSeconds: z.number().optional(),
 });
@@ -48,7 +55,7 @@ export const CopyPage = z.object({
   cursor: z.string(),
   /** Since the copy was last known to be up to date. */
   ageMs: z.number().min(0),
-  tenants: z.array(TenantEntry),
+  tenants: z.array(PeerTenant),
   keys: z.array(KeyEntry),
   /** The next page's `offset`. */
   next: z.int().optional(),
@@ -63,7 +70,7 @@ export const routerContract = {
     complete: {
       request: Forwarded,
       result: z.discriminatedUnion("kind", [
-        z.object({ kind: z.literal("answered"), reply: CompletionReply, event }),
+        z.object({ kind: z.literal("answered"), reply: PeerReply, event }),
         z.object({ kind: z.literal("refused"), refusal: Refusal, event }),
       ]),
     },
