@@ -53,6 +53,22 @@ test("when the model's process freezes, the request is still answered and the pr
   expect(server.output.stderr).toContain("The model's process stopped answering.");
 });
 
+test("a frozen model's process is ended without waiting for a long deadline", async () => {
+  const server = await serve();
+  process.kill(await modelPid(server), "SIGSTOP");
+  expect(await server.complete(request)).toMatchObject({ source: "none", reason: "unavailable" });
+});
+
+test("SIGTERM to the model's process, as to a whole group, lets it finish its answer and then ends it", async () => {
+  const server = await serve();
+  const pid = await modelPid(server);
+  const underWay = server.complete({ ...endless, overrides: { outputTokens: 32, drafts: false } });
+  await server.status();
+  process.kill(pid, "SIGTERM");
+  expect(await underWay).toMatchObject({ source: "small", calls: [{ outputTokens: 32 }] });
+  await vi.waitUntil(() => server.output.stderr.includes("was ended by SIGTERM"), patience);
+});
+
 test("when the model's process is killed mid-answer, the server answers and then completes again", async () => {
   const server = await serve();
   const pid = await modelPid(server);

@@ -9,6 +9,8 @@ import { Seat } from "../sharing/seat.ts";
 import { describeFault } from "./fault-report.ts";
 import type { FromChild, ToChild } from "./messages.ts";
 
+const lingerMs = 2000;
+
 const running = new Map<number, AbortController>();
 let seat: Seat | undefined;
 let pool: AssembledPool | undefined;
@@ -56,9 +58,12 @@ process.on("message", (message: ToChild) => {
   else if (message.kind === "generate") answer(message.id, message.request).catch(fail);
   else if (message.kind === "forget") forget(message.id, message.tenant).catch(fail);
   else if (message.kind === "sharing") seat?.receive(message.message);
+  else if (message.kind === "ping") send({ kind: "pong" });
   else running.get(message.id)?.abort();
 });
 process.on("disconnect", end);
 process.on("uncaughtException", fail);
 // A terminal sends Ctrl-C to the whole group. The server decides when this process ends.
 process.on("SIGINT", () => {});
+// A service manager sends SIGTERM to the whole group, while the server still needs this process for its drain.
+process.once("SIGTERM", () => setInterval(() => running.size === 0 && process.kill(process.pid), lingerMs));

@@ -8,10 +8,12 @@ export type ToChild =
   | { kind: "sharing"; message: ToSeat }
   | { kind: "generate"; id: number; request: GenerateRequest }
   | { kind: "forget"; id: number; tenant: string }
+  | { kind: "ping" }
   | { kind: "cancel"; id: number };
 
 export type FromChild =
   | { kind: "on-gpu" }
+  | { kind: "pong" }
   | { kind: "sharing"; message: ToArbiter }
   | { kind: "ready"; facts: ModelFacts }
   | { kind: "failed"; code: ErrorCode; message: string }

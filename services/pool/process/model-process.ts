@@ -11,6 +11,8 @@ export const unavailable: GenerateResult = { kind: "refused", reason: "unavailab
 
 /** The process meets deadlines even during a pass. Past them by this much, it is stuck. */
 const graceMs = { reply: 500, life: 5000 };
+/** Counted in pings, not in time, so that a stall of this process is not blamed on the other. */
+const pings = { everyMs: 250, mostUnanswered: 16 };
 const logTailChars = 4000;
 /**
  * A small young generation keeps the heap from growing by tens of megabytes. Code that runs once a keystroke
@@ -28,6 +30,7 @@ export class ModelProcess {
   readonly #pending = new Map<number, (result: GenerateResult) => void>();
   readonly #forgetting = new Map<number, () => void>();
   #lastId = 0;
+  #unanswered = 0;
   #log = "";
   #served = false;
   #fault: TandemError | undefined;
@@ -46,8 +49,10 @@ export class ModelProcess {
       this.#log = (this.#log + text).slice(-logTailChars);
     });
     const membership = arbiter?.join((message) => this.#send({ kind: "sharing", message }));
+    const pinging = setInterval(() => this.#ping(), pings.everyMs).unref();
     this.ended = new Promise((resolve) => {
       const end = (how: string): void => {
+        clearInterval(pinging);
         membership?.leave();
         for (const settle of this.#pending.values()) settle(unavailable);
         for (const settle of this.#forgetting.values()) settle();
@@ -65,12 +70,13 @@ export class ModelProcess {
     this.ready = new Promise((resolve, reject) => {
       this.ended.then(reject);
       this.#child.on("message", (message: FromChild) => {
+        this.#unanswered = 0;
         if (message.kind === "result") this.#pending.get(message.id)?.(message.result);
         else if (message.kind === "forgotten") this.#forgetting.get(message.id)?.();
         else if (message.kind === "sharing") membership?.receive(message.message);
         else if (message.kind === "failed") this.#fault = new TandemError(message.code, message.message);
         else if (message.kind === "on-gpu") this.onGpu = true;
-        else resolve(message.facts);
+        else if (message.kind === "ready") resolve(message.facts);
       });
     });
     this.#send({ kind: "start", options, arbitrated: arbiter !== undefined });
@@ -119,6 +125,13 @@ export class ModelProcess {
 
   kill(): void {
     this.#child.kill("SIGKILL");
+  }
+
+  /** Finds a frozen process sooner than a long deadline would, so that its requests can go elsewhere. */
+  #ping(): void {
+    if (this.#pending.size === 0) return;
+    if (this.#unanswered++ < pings.mostUnanswered) this.#send({ kind: "ping" });
+    else this.#giveUp();
   }
 
   #giveUp(): void {
