@@ -36,7 +36,8 @@ export const startRole: Role = async ({ settings, bus, stopping, defer }) => {
   const control = await openPatiently(() => openControl(settings, indexing), stopping);
   defer(() => control.close());
   control.onChange(async () => bus.publish(directoryChanged, {}));
-  control.onChange(() => control.repositories.catchUp());
+  // Without NATS each of its steps would wait, and the schedule notices the change by itself later.
+  control.onChange(async () => (bus.connected() ? control.repositories.catchUp() : undefined));
   control.startSchedules();
 
   const usage = consumeUsage(bus, control.ledger, say, { replicas: settings.natsReplicas });
