@@ -24,9 +24,8 @@ export function clientOf(url: string, key: string) {
 
 export type Client = ReturnType<typeof clientOf>;
 
-/** The operator's calls. `routerUrl` is where the keys that it issues are used. */
-export function operatorOf(url: string, routerUrl = url) {
-  const client = clientOf(url, adminKey);
+export function operatorOf(url: string, key = adminKey) {
+  const client = clientOf(url, key);
   const tenants = (method: string, path: string, body?: unknown) =>
     client.json(method, `/tandem/v1/admin/tenants${path}`, body);
   return {
@@ -34,7 +33,7 @@ export function operatorOf(url: string, routerUrl = url) {
     tenants,
     async issue(tenant: string, key: { user: string; repositories?: string[]; admin?: boolean }) {
       const issued: IssuedKey = await tenants("POST", `/${tenant}/keys`, key);
-      return { ...clientOf(routerUrl, issued.key), id: issued.id };
+      return { ...clientOf(url, issued.key), id: issued.id };
     },
     async index(tenant: string, name: string, source: { url: string }): Promise<void> {
       const path = `/${tenant}/repositories/${name}`;

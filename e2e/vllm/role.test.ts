@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startCluster, untilReady } from "../cluster/testing/cluster.ts";
-import { operatorOf } from "../testing/keyed-server.ts";
+import { clientOf, operatorOf } from "../testing/keyed-server.ts";
 import { openRig } from "./rig.ts";
 
 const rig = await openRig();
@@ -14,7 +14,8 @@ test("tandem run pool --large URL answers over NATS, with a local pool's metrics
     cluster.add("control"),
   ]);
   await Promise.all([pool, router, control].map((member) => untilReady(member)));
-  const developer = await operatorOf(control.url, router.url).issue("default", { user: "dev" });
+  const { key } = await operatorOf(control.url).issue("default", { user: "dev" });
+  const developer = clientOf(router.url, key);
   const { id, text, calls } = await developer.complete({
     prefix: "numbers = [1, 2, 3, 4, 5, 6,",
     path: "count.py",

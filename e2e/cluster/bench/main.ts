@@ -10,6 +10,7 @@ import { print, say } from "#services/cli/terminal/output";
 import { readSources } from "#services/planner/bench/workload/sources";
 import { drawScripts } from "#services/planner/load/keystrokes";
 import { affinity } from "./affinity.ts";
+import { faults } from "./faults.ts";
 import { hop } from "./hop.ts";
 import { overload } from "./overload.ts";
 import type { Options, Part } from "./part.ts";
@@ -21,6 +22,7 @@ const parts = {
   affinity,
   throughput,
   overload,
+  faults,
 } satisfies Record<string, Part>;
 const names = Object.keys(parts) as (keyof typeof parts)[];
 

@@ -66,11 +66,10 @@ export async function untilServing(url: string, key: string | undefined, signal:
   }
 }
 
-/** Every role over real NATS and PostgreSQL, with keys, usage and retrieval on. */
-export async function withStage<T>(
-  { signal, profile, verbose }: Options,
-  layout: Layout,
-  use: (stage: Stage) => Promise<T>,
+/** Real NATS and PostgreSQL, with no role yet. */
+export async function withCluster<T>(
+  { profile, verbose }: Options,
+  use: (base: Pick<Stage, "cluster" | "folder" | "env">) => Promise<T>,
 ): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "tandem-cluster-"));
   // PostgreSQL may run as another user.
@@ -83,16 +82,32 @@ export async function withStage<T>(
   };
   const onLine = (name: string, line: string): void => void (verbose && say(`${name.padEnd(12)}| ${line}`));
   const cluster = await startLocalCluster({ folder, env, onLine });
-  const add = (
-    role: Parameters<typeof cluster.add>[0],
-    flags: string[] = [],
-    program = [tandem, "run", role],
-  ) => {
-    const name = `${role}-${cluster.members().length}.cpuprofile`;
-    const profiling = profile ? ["--cpu-prof", `--cpu-prof-dir=${profile}`, `--cpu-prof-name=${name}`] : [];
-    return cluster.add(role, flags, { program: [...profiling, ...program] });
-  };
   try {
+    return await use({ cluster, folder, env });
+  } finally {
+    // A profile is written only by an orderly exit.
+    await cluster.close(profile ? "SIGTERM" : "SIGKILL");
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Every role, with keys, usage and retrieval on. */
+export function withStage<T>(
+  options: Options,
+  layout: Layout,
+  use: (stage: Stage) => Promise<T>,
+): Promise<T> {
+  const { signal, profile } = options;
+  return withCluster(options, async ({ cluster, folder, env }) => {
+    const add = (
+      role: Parameters<typeof cluster.add>[0],
+      flags: string[] = [],
+      program = [tandem, "run", role],
+    ) => {
+      const name = `${role}-${cluster.members().length}.cpuprofile`;
+      const profiling = profile ? ["--cpu-prof", `--cpu-prof-dir=${profile}`, `--cpu-prof-name=${name}`] : [];
+      return cluster.add(role, flags, { program: [...profiling, ...program] });
+    };
     const control = await add("control");
     await add("assembler");
     await add("indexer", ["--repo", repository]);
@@ -106,10 +121,6 @@ export async function withStage<T>(
     const admin = adminOf(control.url, env.TANDEM_ADMIN_KEY);
     const keys = await issueKeys(admin, "default", layout.developers);
     for (const url of routerUrls) await untilServing(url, keys.at(-1), signal);
-    return await use({ cluster, folder, env, routerUrls, workers, keys, admin });
-  } finally {
-    // A profile is written only by an orderly exit.
-    await cluster.close(profile ? "SIGTERM" : "SIGKILL");
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return use({ cluster, folder, env, routerUrls, workers, keys, admin });
+  });
 }

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type startLocalCluster, untilReady } from "../../../scripts/cluster/local.js";
-import { operatorOf } from "../../testing/keyed-server.ts";
+import { adminKey, operatorOf } from "../../testing/keyed-server.ts";
 import { testWorker } from "../testing/test-worker.ts";
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
@@ -34,7 +34,7 @@ function createRepository(root: string, modules: number): { url: string } {
 }
 
 /** Two routers, two workers a tier on the test engine, one of each other role, and a tenant with a repository. */
-export async function startRig(cluster: Cluster, folder: string) {
+export async function startRig(cluster: Cluster, folder: string, key = adminKey) {
   const roots = join(folder, "repositories");
   const [shop, big] = [createRepository(join(roots, "shop"), 0), createRepository(join(roots, "big"), 600)];
   const program = await testWorker();
@@ -51,7 +51,7 @@ export async function startRig(cluster: Cluster, folder: string) {
   ]);
   await Promise.all(cluster.members().map((member) => untilReady(member, AbortSignal.timeout(60_000))));
 
-  const operator = operatorOf(control.url);
+  const operator = operatorOf(control.url, key);
   await operator.tenants("POST", "", { id: tenant });
   await operator.index(tenant, "shop", shop);
   const issue = async (user: string): Promise<string> => (await operator.issue(tenant, { user })).key;
