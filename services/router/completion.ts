@@ -5,6 +5,7 @@ import type { Indexes } from "#proto/repositories";
 import type { RouterRequest } from "#proto/router";
 import type { UsageEvent } from "#proto/usage";
 import { silence, toReply } from "./answer.ts";
+import type { Congestion } from "./congestion.ts";
 import type { Services } from "./consultation.ts";
 import { readCursor, toEditorText } from "./cursor/cursor.ts";
 import type { Documents } from "./documents/documents.ts";
@@ -22,6 +23,7 @@ export type Shared = Omit<Services, "cascade"> & {
   documents: Documents;
   recentEdits: RecentEdits;
   replies: Replies;
+  congestion: Congestion;
   emit(event: UsageEvent): void;
 };
 
@@ -52,7 +54,8 @@ function sourcesFor({ shared, tenancy, request, bill }: Errand): Sources {
 function planCourse(errand: Errand): Course {
   const { shared, tenancy, request, bill } = errand;
   const tierOff = request.overrides?.tier === "large" && !shared.large;
-  const bar = findBar(tenancy, request) ?? (tierOff ? "tier-off" : undefined);
+  const busy = shared.congestion.refuses(request.caller.tenant) ? "busy" : undefined;
+  const bar = findBar(tenancy, request) ?? (tierOff ? "tier-off" : busy);
   if (bar) return { run: async () => ({ answer: silence(bar), abandoned: false }) };
 
   // A slice would keep the whole body in memory for as long as the document is remembered.
@@ -115,5 +118,11 @@ export async function complete(
     if (error instanceof LimitError) errand.bill.settleAsLimited();
     throw error;
   }
-  return tenancy.running.run(client, (signal) => answer(errand, course, signal, client)).finally(leave);
+  const depart = shared.congestion.enter(request.caller.tenant);
+  try {
+    return await tenancy.running.run(client, (signal) => answer(errand, course, signal, client));
+  } finally {
+    leave();
+    depart();
+  }
 }

@@ -13,6 +13,7 @@ import type { Access } from "./access/access.ts";
 import { silence, toReply } from "./answer.ts";
 import { Cascade, type Tiers } from "./cascade/cascade.ts";
 import { complete, type Shared } from "./completion.ts";
+import { Congestion } from "./congestion.ts";
 import { Documents } from "./documents/documents.ts";
 import { RecentEdits } from "./documents/recent-edits.ts";
 import { Bill } from "./metering/bill.ts";
@@ -80,7 +81,8 @@ export function createRouter(parts: RouterParts): LocalRouter {
     observeEvent(event);
     outbox.add(event);
   };
-  const shared = { small, large, assembler, indexes, clock, syntax: createSyntax(), emit, ...memory };
+  const [syntax, congestion] = [createSyntax(), new Congestion(clock)];
+  const shared = { small, large, assembler, indexes, clock, syntax, congestion, emit, ...memory };
   const tenancies = new Tenancies({
     access,
     routing,

@@ -100,11 +100,17 @@ export function searchSegments(searched: Searched[], { identifiers, except, limi
 
   const hits = scored.flatMap(({ repository, segment }, source) => {
     const ids = best.filter((candidate) => candidate.source === source).map(({ id }) => id);
-    return segment.chunks(ids).map(({ terms, ...chunk }): Hit => {
-      const held = terms.split(" ");
+    return segment.chunks(ids).map(({ terms: held, path, startLine, endLine, text }): Hit => {
       const worth = held.reduce((total, term) => total + (worths.get(term) ?? 0), 0);
       const length = 1 - lengthShare + (lengthShare * Math.max(held.length, usualTerms / 2)) / usualTerms;
-      return { repository, ...chunk, score: (worth * (saturation + 1)) / (1 + saturation * length) };
+      return {
+        repository,
+        path,
+        startLine,
+        endLine,
+        text,
+        score: (worth * (saturation + 1)) / (1 + saturation * length),
+      };
     });
   });
   return hits.sort((a, b) => b.score - a.score || byPath(a, b) || a.startLine - b.startLine).slice(0, limit);

@@ -2,6 +2,7 @@ import type { DefinitionQuery } from "#proto/repositories";
 import type { Chunk, Content, LocalDefinition, Skip } from "../content/record.ts";
 import { openImmutable } from "./connection.ts";
 import { stemOf } from "./format.ts";
+import { openRecall } from "./recall.ts";
 
 export type StoredFile = Partial<Skip> & {
   id: number;
@@ -11,6 +12,8 @@ export type StoredFile = Partial<Skip> & {
   digest?: string;
   lines: number;
 };
+
+type FoundChunk = Omit<Chunk, "terms"> & { path: string; terms: string[] };
 
 const listed = "(SELECT value FROM json_each(?))";
 const definitionColumns = ["name", "kind", "container", "line", "signature"];
@@ -30,10 +33,20 @@ export function openSegment(location: string, dead: number[]) {
     );
   const chunkCount = value<number>("SELECT json_quote(coalesce(max(id), 0)) FROM chunks");
   const deadRanges = chunkRanges("id", deadIds);
+  const recall = openRecall();
+  const readChunks = (ids: number[]) =>
+    select<Chunk & { id: number; path: string }>(
+      ["c.id", "path", "startLine", "endLine", "text", "terms"],
+      `FROM chunks c JOIN files f ON f.id = c.file WHERE c.id IN ${listed}`,
+      JSON.stringify(ids),
+    );
 
   return {
     chunkCount,
-    close,
+    close(): void {
+      recall.forget();
+      close();
+    },
 
     files: (): StoredFile[] =>
       select(
@@ -68,19 +81,25 @@ export function openSegment(location: string, dead: number[]) {
       ),
 
     /** The ids of the first chunks that hold all of the terms. */
-    match: (terms: string[], limit: number): number[] =>
-      value(
-        "SELECT json_group_array(rowid) FROM (SELECT rowid FROM postings WHERE postings MATCH ? LIMIT ?)",
-        terms.map((term) => `"${clean(term).replaceAll('"', '""')}"`).join(" "),
-        limit,
-      ),
+    match(terms: string[], limit: number): Int32Array {
+      const query = terms.map((term) => `"${clean(term).replaceAll('"', '""')}"`).join(" ");
+      const key = `${limit} ${query}`;
+      const known = recall.get<Int32Array>(key);
+      if (known) return known;
+      const sql =
+        "SELECT json_group_array(rowid) FROM (SELECT rowid FROM postings WHERE postings MATCH ? LIMIT ?)";
+      const ids = Int32Array.from(value<number[]>(sql, query, limit));
+      return ids.length > 0 ? recall.keep(key, ids, ids.byteLength) : ids;
+    },
 
-    chunks: (ids: number[]) =>
-      select<Chunk & { path: string }>(
-        ["path", "startLine", "endLine", "text", "terms"],
-        `FROM chunks c JOIN files f ON f.id = c.file WHERE c.id IN ${listed}`,
-        JSON.stringify(ids),
-      ),
+    chunks(ids: number[]): FoundChunk[] {
+      const known = ids.map((id) => recall.get<FoundChunk>(`${id}`));
+      const missing = ids.filter((_, index) => !known[index]);
+      const read = (missing.length > 0 ? readChunks(missing) : []).map(({ id, terms, ...chunk }) =>
+        recall.keep(`${id}`, { ...chunk, terms: terms.split(" ") }, 2 * chunk.text.length + 6 * terms.length),
+      );
+      return [...known.filter((chunk) => chunk !== undefined), ...read];
+    },
 
     definitions({ names, startingWith, containers, paths, limit }: DefinitionQuery) {
       const conditions: [sql: string, ...parameters: string[]][] = [[`file NOT IN ${listed}`, deadIds]];

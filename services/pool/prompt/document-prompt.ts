@@ -83,7 +83,7 @@ export class DocumentPrompt {
       return { tokens, kept: kept + protect, tail };
     };
     const plain = read(this.#window);
-    const stemAt = (anchor: number): number[] => [...before, ...plain.tokens.slice(0, anchor), ...after];
+    const stemAt = (anchor: number): number[] => before.concat(plain.tokens.slice(0, anchor), after);
     const anchor = this.#placeAnchor(plain.tokens, plain.kept, stemAt);
 
     const spare = this.#format.slotTokens - request.stop.maxTokens - before.length - after.length;
@@ -96,7 +96,7 @@ export class DocumentPrompt {
     });
     const at = this.#isAnchored ? anchor : kept;
     return {
-      tokens: [...before, ...tokens.slice(0, at), ...after, ...tokens.slice(at, kept)],
+      tokens: before.concat(tokens.slice(0, at), after, tokens.slice(at, kept)),
       tail,
       lateSnippetsUsed: used,
     };

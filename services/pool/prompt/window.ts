@@ -8,8 +8,8 @@ const lowShare = 0.5;
 const headChars = 200;
 const mostPlacesTried = 8;
 
-export function sharedLength<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
-  let length = 0;
+export function sharedLength<T>(a: ArrayLike<T>, b: ArrayLike<T>, known = 0): number {
+  let length = known;
   while (length < a.length && length < b.length && a[length] === b[length]) length++;
   return length;
 }
@@ -21,7 +21,8 @@ function findPin(prefix: string, last: string): number | undefined {
   let best: { at: number; length: number } | undefined;
   let at = prefix.indexOf(head);
   for (let tried = 0; at >= 0 && tried < mostPlacesTried; tried++, at = prefix.indexOf(head, at + 1)) {
-    const length = sharedLength(prefix.slice(at), last);
+    const length =
+      prefix.slice(at, at + last.length) === last ? last.length : sharedLength(prefix.slice(at), last);
     if (!best || length > best.length) best = { at, length };
     if (length === last.length) break;
   }

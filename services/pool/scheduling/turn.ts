@@ -21,7 +21,12 @@ export function resume({ job, slot }: Running): void {
   const { generation } = job.task;
   // An empty file gives a model with no markers and no start token nothing to continue.
   if (generation.promptLength === 0) return void job.finish("end");
-  const shared = (): number => sharedLength(slot.tokens, generation.tokens);
+  // The generation only grows here, so what has been compared need not be again.
+  let agreed = 0;
+  const shared = (): number => {
+    agreed = sharedLength(slot.tokens, generation.tokens, agreed);
+    return agreed;
+  };
   const keptRow = (): Float32Array | undefined =>
     shared() === generation.tokens.length ? slot.logits.get(generation.tokens.length) : undefined;
   slot.logits.centreOn(generation.promptLength);

@@ -48,8 +48,9 @@ export class Dial {
   cutOff(): number {
     if (this.share >= 1) return -1;
     const left = this.share > 0 ? this.share - this.#claimedShare + this.#credit / horizon : 0;
-    const sorted = [...assumed, ...this.#urgencies].sort((a, b) => b - a);
-    return left <= 0 ? 1 : (sorted[Math.floor(left * sorted.length)] ?? 0);
+    if (left <= 0) return 1;
+    const sorted = new Float64Array(assumed.concat(this.#urgencies)).sort();
+    return sorted[sorted.length - 1 - Math.floor(left * sorted.length)] ?? 0;
   }
 
   /** Notes a doubt, and says whether it is above `cutOff`. Equal ones are told apart, so that some can be. */

@@ -13,6 +13,9 @@ export type Edit =
 const leastOverlap = { lines: 2, chars: 40 };
 const mostPlacesTried = 16;
 
+/** Several times quicker than `startsWith` on long text, which V8 compares a character at a time. */
+const begins = (text: string, start: string): boolean => text.slice(0, start.length) === start;
+
 export const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf("\n") + 1);
 
 export const countLines = (text: string): number => text.split("\n").length;
@@ -20,14 +23,14 @@ export const countLines = (text: string): number => text.split("\n").length;
 /** Where the new prefix starts in the old one, given that they agree exactly on every whole line they share. */
 export function findOverlap(old: string, next: string): number | undefined {
   const [oldLines, nextLines] = [wholeLines(old), wholeLines(next)];
-  if (nextLines.startsWith(oldLines) || oldLines.startsWith(nextLines)) return 0;
+  if (begins(nextLines, oldLines) || begins(oldLines, nextLines)) return 0;
   const head = nextLines.slice(0, leastOverlap.chars);
   let at = oldLines.indexOf(head, 1);
   for (let tried = 0; at > 0 && tried < mostPlacesTried; tried++, at = oldLines.indexOf(head, at + 1)) {
     const rest = oldLines.slice(at);
     const shared = rest.length < nextLines.length ? rest : nextLines;
     const enough = shared.length >= leastOverlap.chars && countLines(shared) > leastOverlap.lines;
-    if (enough && rest.startsWith(shared) && nextLines.startsWith(shared)) return at;
+    if (enough && begins(rest, shared) && begins(nextLines, shared)) return at;
   }
   return undefined;
 }
@@ -42,8 +45,8 @@ export function describeEdit(old: Place, next: Place): Edit {
   if (start === undefined || beyondClosers(old.suffix) !== beyondClosers(next.suffix))
     return { kind: "elsewhere" };
   const before = old.prefix.slice(start);
-  if (next.prefix.startsWith(before)) return { kind: "typed", text: next.prefix.slice(before.length) };
-  if (before.startsWith(next.prefix)) return { kind: "erased" };
+  if (begins(next.prefix, before)) return { kind: "typed", text: next.prefix.slice(before.length) };
+  if (begins(before, next.prefix)) return { kind: "erased" };
   const lines = wholeLines(before);
   return { kind: lines !== "" && lines === wholeLines(next.prefix) ? "retyped" : "elsewhere" };
 }

@@ -1,3 +1,6 @@
+/** Made once, because each keystroke cancels a flight, and an error's stack is slow to capture. */
+const stale = new DOMException("Nobody waits for this generation.", "AbortError");
+
 /** A document's one generation. Identical requests share it, and it ends when the last of them has gone. */
 export class Flight<T> {
   readonly fingerprint: string;
@@ -22,7 +25,7 @@ export class Flight<T> {
 
   async join(signal: AbortSignal): Promise<T> {
     const leave = (): void => {
-      if (--this.#waiting === 0) this.#controller.abort();
+      if (--this.#waiting === 0) this.#controller.abort(stale);
     };
     this.#waiting++;
     if (signal.aborted) leave();
@@ -35,6 +38,6 @@ export class Flight<T> {
   }
 
   cancel(): void {
-    this.#controller.abort();
+    this.#controller.abort(stale);
   }
 }
