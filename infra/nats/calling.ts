@@ -25,6 +25,8 @@ export type Route = {
   candidates(): Peer[];
   explainNone(): string;
   complain(message: string): void;
+  /** Told which replica gave a result that was not busy. */
+  onServed?(replica: string): void;
   /** There is no other candidate, and yet the caller would rather know of a suspect than wait for it. */
   isImpatient?: boolean;
 };
@@ -92,7 +94,10 @@ export async function callAlong<Result>(
     if (outcome.kind === "missed") miss = outcome;
     else if (isBusy?.(outcome.result as Result))
       [busy, miss] = [{ result: outcome.result as Result }, { reason: "busy" }];
-    else return outcome.result as Result;
+    else {
+      route.onServed?.(peer.id);
+      return outcome.result as Result;
+    }
 
     if (signal?.aborted || !hasTime() || (!costless.includes(miss.reason) && retries-- === 0)) break;
     peer = next();

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { directoryChanged } from "#proto/bus/topics";
 import { LimitError, TandemError } from "#proto/errors";
-import { addCaller, addWorker, deadlineMs, keyFor, natsFor, until } from "./testing/toy.ts";
+import { reach } from "./reach.ts";
+import { addCaller, addWorker, deadlineMs, keyFor, natsFor, toy, until } from "./testing/toy.ts";
 
 const terms = { key: "k", deadlineMs };
 
@@ -40,6 +41,19 @@ test("a full worker's calls spill over, for a caller that made none of them too,
   stop.abort();
   expect(await Promise.all(calls)).toEqual(Array(4).fill({ text: "long", by: home.id, aborted: true }));
   await until(() => expect(light.choose(key)?.id).toBe(home.id));
+});
+
+test("a key that stays keeps to the replica that last served it, until that one goes", async (context) => {
+  const nats = await natsFor(context);
+  const workers = await Promise.all([addWorker(nats), addWorker(nats)]);
+  const { call, list, choose } = reach(await nats.connect("router"), toy, { stays: true });
+  await until(() => expect(list().filter(({ ready }) => ready)).toHaveLength(2));
+  const first = choose("k")?.id;
+  const moved = await call("work", { text: "a" }, { ...terms, isBusy: ({ by }) => by === first });
+  expect(moved.by).not.toBe(first);
+  expect((await call("work", { text: "b" }, terms)).by).toBe(moved.by);
+  await workers.find(({ id }) => id === moved.by)?.drain();
+  expect((await call("work", { text: "c" }, terms)).by).toBe(first);
 });
 
 test("a busy answer is retried once, and no more", async (context) => {

@@ -42,7 +42,7 @@ function nothingDone(tier: Tier, finish: "cancelled" | "deadline"): Generated {
 
 /** All the workers of a tier as one pool. A document's requests go to the worker that holds its cache. */
 export function remotePool(bus: Bus, tier: Tier): Required<Pool> {
-  const workers = reach(bus, poolContract(tier));
+  const workers = reach(bus, poolContract(tier), { stays: true });
 
   function status(): TierStatus {
     // In the order of their names, so that every router sizes its prompts by the same worker.

@@ -23,8 +23,14 @@ function isOverloaded({ load, capacity }: Candidate, othersMean: number): boolea
 /**
  * Rendezvous order for a key, the same in every process, except that overloaded replicas come after the
  * others and suspects come last. A replica that comes or goes moves only its own share of the keys.
+ * `home`, where the key last went, stands before that order.
  */
-export function rank<Each extends Candidate>(candidates: Each[], key: string, boundsLoad: boolean): Each[] {
+export function rank<Each extends Candidate>(
+  candidates: Each[],
+  key: string,
+  boundsLoad: boolean,
+  home?: string,
+): Each[] {
   if (candidates.length < 2) return candidates;
   const answering = candidates.filter(({ suspect }) => !suspect);
   const total = answering.reduce((sum, { load }) => sum + load, 0);
@@ -34,7 +40,7 @@ export function rank<Each extends Candidate>(candidates: Each[], key: string, bo
       const { id, load, suspect } = candidate;
       const othersMean = (total - load) / Math.max(1, answering.length - 1);
       const handicap = suspect ? 2 : Number(boundsLoad && isOverloaded(candidate, othersMean));
-      return { candidate, handicap, weight: mix(seed ^ hash(id)) };
+      return { candidate, handicap, weight: id === home ? 2 ** 32 : mix(seed ^ hash(id)) };
     })
     .sort(
       (a, b) => a.handicap - b.handicap || b.weight - a.weight || (a.candidate.id < b.candidate.id ? -1 : 1),

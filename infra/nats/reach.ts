@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Contract, FactsOf, MethodOf, RequestOf, ResultOf } from "#proto/bus/contract";
 import type { Bus } from "./bus.ts";
 import { type CallOptions, callAlong, type Route } from "./calling.ts";
@@ -37,8 +38,15 @@ export type Replicas<C extends Contract> = {
   onChange(listener: () => void): () => void;
 };
 
-/** Follows a contract's replicas for as long as the bus is open. */
-export function reach<C extends Contract>(bus: Bus, contract: C): Replicas<C> {
+/** A key that rests this long has probably lost its cache, and may as well go where the hash says. */
+const remembered = { max: 20_000, ttl: 60_000 };
+
+/**
+ * Follows a contract's replicas for as long as the bus is open. With `stays`, a key that had to move keeps to its new
+ * replica, where its cache now is. That suits keys that one caller alone uses.
+ */
+export function reach<C extends Contract>(bus: Bus, contract: C, { stays = false } = {}): Replicas<C> {
+  const homes = stays ? new LRUCache<string, string>(remembered) : undefined;
   const switchboard = new Switchboard(bus, contract);
   const { roster } = switchboard;
   const { name, version } = contract;
@@ -50,7 +58,7 @@ export function reach<C extends Contract>(bus: Bus, contract: C): Replicas<C> {
   const offers = (peer: Peer, method: string): boolean =>
     roster.speaks(peer) && peer.announcement.methods.includes(method);
   const ready = (): Peer[] => roster.present().filter((peer) => roster.isReady(peer));
-  const ranked = (key: string): Peer[] => rank(ready(), key, !contract.ownsKeys);
+  const ranked = (key: string): Peer[] => rank(ready(), key, !contract.ownsKeys, homes?.get(key));
 
   function explainNone(method?: string): string {
     const peers = roster.present();
@@ -80,6 +88,7 @@ export function reach<C extends Contract>(bus: Bus, contract: C): Replicas<C> {
     async call(method, request, options) {
       const { key = "", replica } = options;
       const route = routeTo(method, () => (replica ? named(replica) : ranked(key)), replica !== undefined);
+      if (homes && !replica) route.onServed = (id) => void homes.set(key, id);
       const dueMs = performance.now() + options.deadlineMs;
       const isSettled = (): boolean =>
         options.signal?.aborted || performance.now() >= dueMs || route.candidates().length > 0;

@@ -89,8 +89,7 @@ export function serve<C extends Contract>(
     if (isBehind() && !method.outlivesCaller) answer(to, { kind: "confirm" });
     else {
       call.start(order.deadlineMs);
-      // A result that is ready at once is its own acknowledgement.
-      setImmediate(() => calls.has(to) && answer(to, { kind: "working" }));
+      setTimeout(() => calls.has(to) && answer(to, { kind: "working" }), timing.acknowledgeMs).unref();
     }
   }
 

@@ -6,6 +6,8 @@ export const timing = {
   /** How often a replica looks for a change to announce. */
   lookMs: 100,
   heartbeatMs: 1_000,
+  /** A result that is ready within this is its own acknowledgement, which spares both ends a message. */
+  acknowledgeMs: 25,
   /** How often a waiting caller and a working replica hear of each other. */
   probeMs: 200,
   /** A replica that owes an answer for this long comes last, and its calls move. */
