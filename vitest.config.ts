@@ -1,13 +1,47 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** These run no model. Most of their time is spent waiting for servers and timers, so they run side by side. */
+const withoutModels = [
+  "{proto,infra,scripts}/**/*.test.ts",
+  "services/!(pool)/**/*.test.ts",
+  "services/pool/*.test.ts",
+  "services/pool/!(models)/**/*.test.ts",
+  "e2e/{admin,git,git-webhooks,usage}.test.ts",
+  "e2e/cluster/faults.test.ts",
+  "e2e/cluster/jobs/*.test.ts",
+];
+
+const shared = {
   ssr: { resolve: { conditions: ["tandem-source", "node"] } },
+  test: { testTimeout: 120_000, hookTimeout: 600_000 },
+};
+
+export default defineConfig({
   test: {
-    include: ["{proto,services,infra,scripts,e2e}/**/*.test.ts"],
     globalSetup: "e2e/testing/global-setup.ts",
-    // Two models computing at once on the same cores slow each other down many times over.
-    fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 600_000,
+    projects: [
+      {
+        ...shared,
+        test: {
+          ...shared.test,
+          name: "together",
+          include: withoutModels,
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        ...shared,
+        test: {
+          ...shared.test,
+          name: "alone",
+          include: ["{services,e2e}/**/*.test.ts"],
+          exclude: withoutModels,
+          // Two models computing at once on the same cores slow each other down many times over.
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
+        },
+      },
+    ],
   },
 });

@@ -43,7 +43,10 @@ async function expectToComplete(server: Server): Promise<void> {
 async function expectToInstall(source: string): Promise<string> {
   const folder = scratchFolder({ "package.json": "{}" });
   const { status, stderr } = await runTandem(["install", source], npm(folder));
-  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.not.stringContaining("EBADENGINE") });
+  expect(status, stderr).toBe(0);
+  // The NATS client's id generator declares Node 22, and runs on 20.
+  const unsupported = [...stderr.matchAll(/EBADENGINE +package: '(.+)@/g)].map(([, name]) => name);
+  expect(unsupported.filter((name) => name !== "@nats-io/nuid")).toEqual([]);
   expect(readdirSync(join(folder, "node_modules/@node-llama-cpp")).join()).not.toMatch(/cuda|vulkan/);
   await expectToComplete(
     await startServer([], { program: [join(folder, "node_modules/.bin/tandem")], cwd: folder }),

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { inject, type TestContext } from "vitest";
@@ -26,7 +27,11 @@ async function createCluster(postgres: string, folder: string): Promise<void> {
   const isFirst = !existsSync(template);
   if (!isFirst) await run("cp", ["-Rp", `${template}/.`, folder]);
   await preparePostgres(postgres, folder);
-  if (isFirst) await run("cp", ["-Rp", folder, template]);
+  if (!isFirst) return;
+  // Tests run side by side, so the copy appears whole, and the first one stands.
+  const copy = `${template}-${basename(folder)}`;
+  await run("cp", ["-Rp", folder, copy]);
+  await rename(copy, template).catch(() => {});
 }
 
 /** A real server on a loopback port. The caller closes it. */

@@ -74,25 +74,19 @@ function installersOf(program) {
   if (debianPackage && standsAlone)
     installers.push(["apt-get", () => unpackDebian(debianPackage, homeOf(program))]);
   else if (debianPackage && process.getuid?.() === 0) {
-    const install = () =>
+    const add = () =>
       run("apt-get", ["install", "-y", "-q", "--no-install-recommends", debianPackage], quietly);
-    installers.push(["apt-get", () => run("apt-get", ["update", "-q"], quietly).then(install)]);
+    installers.push(["apt-get", () => run("apt-get", ["update", "-q"], quietly).then(add)]);
   }
   return installers;
 }
 
-/**
- * Its path: from the PATH, or else installed. The error says what was tried.
- * @param {Program} program
- */
-export async function findOrInstall(program) {
-  const present = await find(program);
-  if (present) return present;
-  mkdirSync(cache, { recursive: true });
+/** @param {Program} program */
+async function install(program) {
   const problems = [];
-  for (const [command, install] of installersOf(program)) {
+  for (const [command, attempt] of installersOf(program)) {
     try {
-      await install();
+      await attempt();
       const path = await find(program);
       if (path) return path;
       problems.push(`the one from ${command} does not run, or will not do`);
@@ -104,4 +98,23 @@ export async function findOrInstall(program) {
     }
   }
   throw new Error(`${program.name} is not on the PATH and could not be installed (${problems.join("; ")})`);
+}
+
+/**
+ * Its path: from the PATH, or else installed. The error says what was tried.
+ * @param {Program} program
+ */
+export async function findOrInstall(program) {
+  const present = await find(program);
+  if (present) return present;
+  mkdirSync(cache, { recursive: true });
+  // Tests run side by side, and two installers would spoil each other's work.
+  const { lock } = await import("proper-lockfile");
+  const retries = { retries: 1800, factor: 1, minTimeout: 500 };
+  const release = await lock(cache, { lockfilePath: join(cache, "installing"), retries, stale: 60_000 });
+  try {
+    return (await find(program)) ?? (await install(program));
+  } finally {
+    await release();
+  }
 }
