@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Caller } from "./caller.ts";
-import { Call, EngineFeature, PromptExplanation, Snippet } from "./completion.ts";
+import { Call, EngineFeature, PromptExplanation, Snippet, type Tier } from "./completion.ts";
 import { StopRule } from "./stop.ts";
 
 export const TokenScore = z.object({
@@ -91,6 +91,19 @@ export const EngineFacts = z.object({
   features: z.array(EngineFeature).describe("What the server showed that it can do."),
 });
 export type EngineFacts = z.infer<typeof EngineFacts>;
+
+/** A call that ended before any worker said what it had done. */
+export function nothingDone(tier: Tier, finish: "cancelled" | "deadline"): Generated {
+  const tokens = {
+    promptTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    draftTokens: 0,
+    acceptedDraftTokens: 0,
+  };
+  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
+  return { kind: "generated", text: "", finish, scores: [], sawSuffix: false, call };
+}
 
 export const ModelFacts = z.object({
   name: z.string(),

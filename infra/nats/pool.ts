@@ -2,7 +2,7 @@ import { poolContract } from "#proto/bus/pool";
 import { ownerOf } from "#proto/caller";
 import type { Tier } from "#proto/completion";
 import { TandemError } from "#proto/errors";
-import type { Generated, Pool, TierStatus } from "#proto/pool";
+import { nothingDone, type Pool, type TierStatus } from "#proto/pool";
 import type { Bus } from "./bus.ts";
 import { reach } from "./reach.ts";
 import { type Serving, serve } from "./serve.ts";
@@ -25,19 +25,6 @@ export function servePool(bus: Bus, tier: Tier, pool: Pool): Serving {
       },
     },
   );
-}
-
-/** A call that ended before any worker said what it had done. */
-function nothingDone(tier: Tier, finish: "cancelled" | "deadline"): Generated {
-  const tokens = {
-    promptTokens: 0,
-    cachedTokens: 0,
-    outputTokens: 0,
-    draftTokens: 0,
-    acceptedDraftTokens: 0,
-  };
-  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
-  return { kind: "generated", text: "", finish, scores: [], sawSuffix: false, call };
 }
 
 /** All the workers of a tier as one pool. A document's requests go to the worker that holds its cache. */

@@ -88,3 +88,13 @@ test.each([0.25, 0.5, 0.75, 0.9])(
     expect(warm / 20_000).toBeGreaterThan(0.9);
   },
 );
+
+test("a load that turns new keys away keeps a warm one, up to three times the bound", () => {
+  const firstAt = (load, home) => {
+    const replicas = ["a", "b"].map((id) => ({ id, load: 0, capacity: 4, suspect: false }));
+    const [usual] = rank(replicas, "key", true);
+    usual.load = load;
+    return rank(replicas, "key", true, home ? usual.id : undefined)[0] === usual;
+  };
+  expect([firstAt(3), firstAt(4), firstAt(11, true), firstAt(12, true)]).toEqual([true, false, true, false]);
+});

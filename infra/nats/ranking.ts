@@ -15,9 +15,12 @@ function mix(seed: number): number {
   return (value ^ (value >>> 16)) >>> 0;
 }
 
+/** A new key is cold wherever it goes, so new keys even out the load. A warm one moves only at this many times the bound. */
+const warmPatience = 3;
+
 /** Calls arrive at random, so a load within two deviations of the others' is chance, and not worth a cold cache. */
-function isOverloaded({ load, capacity }: Candidate, othersMean: number): boolean {
-  return load >= capacity && load > 1.25 * othersMean + 2 * Math.sqrt(othersMean) + 1;
+function isOverloaded({ load, capacity }: Candidate, othersMean: number, patience: number): boolean {
+  return load >= patience * capacity && load > patience * (1.25 * othersMean + 2 * Math.sqrt(othersMean) + 1);
 }
 
 /**
@@ -39,7 +42,8 @@ export function rank<Each extends Candidate>(
     .map((candidate) => {
       const { id, load, suspect } = candidate;
       const othersMean = (total - load) / Math.max(1, answering.length - 1);
-      const handicap = suspect ? 2 : Number(boundsLoad && isOverloaded(candidate, othersMean));
+      const patience = id === home ? warmPatience : 1;
+      const handicap = suspect ? 2 : Number(boundsLoad && isOverloaded(candidate, othersMean, patience));
       return { candidate, handicap, weight: id === home ? 2 ** 32 : mix(seed ^ hash(id)) };
     })
     .sort(

@@ -1,6 +1,6 @@
 import type { Context } from "#proto/assembler";
 import type { Snippet, Tier } from "#proto/completion";
-import type { GenerateRequest, GenerateResult } from "#proto/pool";
+import { type GenerateRequest, type GenerateResult, nothingDone } from "#proto/pool";
 import type { Signs } from "#proto/routing";
 import { type Answer, silence, type Verdict } from "../answer.ts";
 import { cleanUp } from "../cleanup/cleanup.ts";
@@ -132,7 +132,7 @@ export class Inquiry {
     const limit = { clock, ms: request.deadlineMs + overdueMs, signal: this.signal };
     const outcome = await withinTime(limit, (until) => pool.generate(request, until));
     if (outcome.kind === "done") return outcome.value;
-    if (outcome.kind === "late") return unheard(tier);
+    if (outcome.kind === "late") return nothingDone(tier, "cancelled");
     this.warn(`The ${tier} tier failed: ${outcome.message}`);
     return { kind: "refused", reason: "unavailable" };
   }
@@ -144,17 +144,4 @@ function shortName(repository: string): string {
     ? repository.split(/[/:]/).findLast((part) => part !== "")
     : repository;
   return (last ?? "").replace(/\.git$/, "").toWellFormed();
-}
-
-/** A call that was made, and never came back to say what it did. */
-function unheard(tier: Tier): GenerateResult {
-  const tokens = {
-    promptTokens: 0,
-    cachedTokens: 0,
-    outputTokens: 0,
-    draftTokens: 0,
-    acceptedDraftTokens: 0,
-  };
-  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
-  return { kind: "generated", text: "", finish: "cancelled", scores: [], sawSuffix: false, call };
 }
