@@ -19,7 +19,9 @@ import { throughput } from "./throughput.ts";
 const parts = {
   "hop-tiny": hop("tiny"),
   "hop-instant": hop("instant"),
-  affinity,
+  affinity: affinity(30),
+  // Enough that the busiest of the workers refuses requests.
+  "affinity-saturated": affinity(60),
   throughput,
   overload,
   faults,
