@@ -30,7 +30,7 @@ const names = Object.keys(parts) as (keyof typeof parts)[];
 
 const count = reader(integer(1, 1_000_000));
 const flags = new Command("npm run bench:cluster --")
-  .description("Measure a real cluster on this machine against its targets; about 15 minutes")
+  .description("Measure a real cluster on this machine against its targets; about 20 minutes")
   .option("--only <parts>", `Some of ${names.join(",")}`, (text) => text.split(",").map(reader(oneOf(names))))
   .option("--keystrokes <n>", "For the hop (default: 300 on tiny, 3000 on the instant engine)", count)
   .option("--seconds <n>", "Of each rate, for affinity and overload", count, 20)
