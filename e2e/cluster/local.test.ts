@@ -95,6 +95,7 @@ test("a role's mistakes end it with the cause", async () => {
     [["router", "--port", "0"], "TANDEM_NATS_URL"],
     [["pool", ...nats], "--tier"],
     [["pool", "--tier", "small", "--small", "/no/such.gguf", ...nats], "/no/such.gguf"],
+    [["pool", "--tier", "small", "--small", "https://huggingface.co/owner/name", ...nats], "hf:owner/name"],
     [["control", ...nats], "TANDEM_DATABASE_URL"],
     [["router", "--host", "192.0.2.1", ...nats], "without keys"],
     [["routr"], "Did you mean router?"],

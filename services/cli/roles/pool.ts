@@ -3,6 +3,7 @@ import { watchTier } from "#infra/telemetry/instruments";
 import { observePool } from "#infra/telemetry/pool";
 import type { Tier } from "#proto/completion";
 import { TandemError } from "#proto/errors";
+import { isServerUrl } from "#services/pool/models/server-url";
 import { logRequest, say } from "../terminal/output.ts";
 import { describeModel, startTier } from "../tiers.ts";
 import type { Role } from "./role.ts";
@@ -17,7 +18,7 @@ export const poolRole =
     defer(() => serving.drain());
 
     // A remote engine may come up later. A worker that cannot load its own model has no other use.
-    const isRemote = /^https?:\/\//i.test(settings[tier] ?? "");
+    const isRemote = isServerUrl(settings[tier]);
     void pool.settled.then(async () => {
       const { state, model, problem } = await pool.status();
       if (model) say(`Serving ${describeModel(model)}, as the ${tier} tier.`);
