@@ -92,16 +92,19 @@ export const EngineFacts = z.object({
 });
 export type EngineFacts = z.infer<typeof EngineFacts>;
 
+export const noCallWork = {
+  cachedTokens: 0,
+  draftTokens: 0,
+  acceptedDraftTokens: 0,
+  decodePasses: 0,
+  prefillMs: 0,
+  decodeMs: 0,
+  afterFirstTokenMs: 0,
+};
+
 /** A call that ended before any worker said what it had done. */
 export function nothingDone(tier: Tier, finish: "cancelled" | "deadline"): Generated {
-  const tokens = {
-    promptTokens: 0,
-    cachedTokens: 0,
-    outputTokens: 0,
-    draftTokens: 0,
-    acceptedDraftTokens: 0,
-  };
-  const call = { tier, ...tokens, decodePasses: 0, prefillMs: 0, decodeMs: 0, afterFirstTokenMs: 0 };
+  const call = { tier, promptTokens: 0, outputTokens: 0, ...noCallWork };
   return { kind: "generated", text: "", finish, scores: [], sawSuffix: false, call };
 }
 

@@ -17,3 +17,6 @@ export function requireOperator(admin: Admin, action: string): void {
   if (admin.role !== "operator")
     throw new TandemError("forbidden", `Only the server's operator may ${action}.`);
 }
+
+export const keysAreOff = (): TandemError =>
+  new TandemError("forbidden", "Keys are off. Set TANDEM_ADMIN_KEY and restart the server.");

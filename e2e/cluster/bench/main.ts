@@ -1,8 +1,8 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { reader } from "#services/cli/bench/flags";
 import { defaultSources } from "#services/cli/bench/launch";
+import { reader } from "#services/cli/settings/reader";
 import { integer, oneOf } from "#services/cli/settings/values";
 import { describeFailure } from "#services/cli/terminal/failure";
 import { interruptibly } from "#services/cli/terminal/interruption";

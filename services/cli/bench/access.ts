@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { ownerOf } from "#proto/caller";
 import { systemClock as clock } from "#proto/clock";
 import type { Directory } from "#proto/directory";
@@ -12,6 +12,7 @@ import { TandemError } from "#proto/errors";
 import type { Control } from "#services/control/control";
 import type { AccessRig, AccessWorkload, Gate } from "#services/planner/access-bench/bench";
 import { loadSettings } from "../settings/load.ts";
+import { reader } from "../settings/reader.ts";
 import { integer } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";
 import { print, printJson, say } from "../terminal/output.ts";
@@ -88,12 +89,7 @@ async function bench(workload: AccessWorkload, json: boolean, signal: AbortSigna
   }
 }
 
-function readCount(text: string): number {
-  const kind = integer(1, 1_000_000);
-  const count = kind.read(text, "");
-  if (count === undefined) throw new InvalidArgumentError(`It must be ${kind.expected}.`);
-  return count;
-}
+const readCount = reader(integer(1, 1_000_000));
 
 export function addAccessBench(benchCommand: Command): void {
   benchCommand

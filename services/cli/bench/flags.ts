@@ -1,19 +1,9 @@
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { InvalidArgumentError } from "commander";
 import { TandemError } from "#proto/errors";
-import type { Kind } from "../settings/values.ts";
 import { print } from "../terminal/output.ts";
 
 export type ReportFlags = { json?: boolean; out?: string };
-
-export function reader<T>(kind: Kind<T>): (text: string) => T {
-  return (text) => {
-    const value = kind.read(text, "");
-    if (value !== undefined) return value;
-    throw new InvalidArgumentError(`It must be ${kind.expected}.${kind.hint?.(text) ?? ""}`);
-  };
-}
 
 /** Before a long run, and not after it. */
 export async function checkOut({ out }: ReportFlags): Promise<void> {

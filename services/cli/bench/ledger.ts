@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { TandemError } from "#proto/errors";
 import type { Control } from "#services/control/control";
 import type { LedgerReport } from "#services/planner/ledger-bench/bench";
 import { loadSettings } from "../settings/load.ts";
-import { databaseUrl, integer, type Kind } from "../settings/values.ts";
+import { reader } from "../settings/reader.ts";
+import { databaseUrl, integer } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";
 import { formatColumns, print, printJson, say } from "../terminal/output.ts";
 
@@ -67,14 +68,6 @@ async function bench(flags: Flags, signal: AbortSignal): Promise<void> {
   ]);
   print(formatColumns([["", "MEDIAN MS", "WORST MS"], ...rows]));
 }
-
-const reader =
-  (kind: Kind<number>) =>
-  (text: string): number => {
-    const value = kind.read(text, "");
-    if (value === undefined) throw new InvalidArgumentError(`It must be ${kind.expected}.`);
-    return value;
-  };
 
 export function addLedgerBench(benchCommand: Command): void {
   benchCommand

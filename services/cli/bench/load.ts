@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import { Tier } from "#proto/completion";
 import { limits } from "#proto/limits";
 import { addSettingFlags, modelSettingNames } from "../settings/flags.ts";
+import { reader } from "../settings/reader.ts";
 import { integer, type Kind, oneOf, share, url } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";
-import { reader } from "./flags.ts";
 
 const positive = (most: number): Kind<number> => ({
   placeholder: "n",

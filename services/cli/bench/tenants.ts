@@ -9,10 +9,11 @@ import {
 } from "#services/planner/bench/tenants/names";
 import { addSettingFlags, modelSettingNames, type SettingFlags } from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
+import { reader } from "../settings/reader.ts";
 import { integer, oneOf } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";
 import { say } from "../terminal/output.ts";
-import { checkOut, deliver, type ReportFlags, reader } from "./flags.ts";
+import { checkOut, deliver, type ReportFlags } from "./flags.ts";
 import { defaultSources, launchTandem, scratchSettings } from "./launch.ts";
 
 type Flags = SettingFlags &

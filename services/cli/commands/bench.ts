@@ -7,7 +7,7 @@ import {
   tandemPromptTokens,
 } from "#services/planner/bench/setup";
 import { addAccessBench } from "../bench/access.ts";
-import { checkOut, deliver, type ReportFlags, reader } from "../bench/flags.ts";
+import { checkOut, deliver, type ReportFlags } from "../bench/flags.ts";
 import { defaultSources, launchTandem, scratchSettings, variablesOf } from "../bench/launch.ts";
 import { addLedgerBench } from "../bench/ledger.ts";
 import { addLoadBench } from "../bench/load.ts";
@@ -20,6 +20,7 @@ import {
   type SettingFlags,
 } from "../settings/flags.ts";
 import { loadSettings } from "../settings/load.ts";
+import { reader } from "../settings/reader.ts";
 import type { Settings } from "../settings/table.ts";
 import { integer, oneOf } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";

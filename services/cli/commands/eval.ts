@@ -1,17 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { type PartName, partNames, timedPartNames } from "#services/planner/eval/parts/names";
 import type { EvalFlags } from "../eval/run.ts";
 import { addSettingFlags, modelSettingNames } from "../settings/flags.ts";
-import { integer, type Kind, oneOf } from "../settings/values.ts";
+import { reader } from "../settings/reader.ts";
+import { integer, oneOf } from "../settings/values.ts";
 import { interruptibly } from "../terminal/interruption.ts";
-
-function reader<T>(kind: Kind<T>): (text: string) => T {
-  return (text) => {
-    const value = kind.read(text, "");
-    if (value !== undefined) return value;
-    throw new InvalidArgumentError(`It must be ${kind.expected}.${kind.hint?.(text) ?? ""}`);
-  };
-}
 
 const listOf =
   (names: readonly PartName[]) =>

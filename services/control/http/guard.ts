@@ -1,5 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { TandemError } from "#proto/errors";
+import { keysAreOff } from "../admin.ts";
 import type { Credentials, SignIn } from "../signin/signin.ts";
 import type { ControlApp } from "./app.ts";
 import { readCookie } from "./cookies.ts";
@@ -37,8 +38,7 @@ export function requireAdmin(app: ControlApp, signIn: SignIn): void {
     }
     request.admin = admin;
     if (request.method === "GET" || request.method === "HEAD") return;
-    if (admin.role === "local")
-      throw new TandemError("forbidden", "Keys are off. Set TANDEM_ADMIN_KEY and restart the server.");
+    if (admin.role === "local") throw keysAreOff();
     if (credentials.key === undefined) requireConsoleHeader(request);
   });
 }

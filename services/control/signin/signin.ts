@@ -2,7 +2,7 @@ import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import type { Session } from "#proto/admin/session";
 import { localCaller } from "#proto/caller";
 import { TandemError } from "#proto/errors";
-import type { Admin } from "../admin.ts";
+import { type Admin, keysAreOff } from "../admin.ts";
 import { recordAudit } from "../audit/audit.ts";
 import type { Control } from "../control.ts";
 import { normalIdentity, type Person } from "./person.ts";
@@ -99,8 +99,7 @@ export function createSignIn(options: SignInOptions): SignIn {
     }),
 
     async startWithKey(key) {
-      if (adminKey === undefined)
-        throw new TandemError("forbidden", "Keys are off. Set TANDEM_ADMIN_KEY and restart the server.");
+      if (adminKey === undefined) throw keysAreOff();
       const token = newSessionToken();
       const id = isAdminKey(key) ? undefined : ((await control.keys.findAdmin({ key }))?.id ?? "");
       const proof: Proof =

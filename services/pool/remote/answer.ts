@@ -1,12 +1,12 @@
 import type { Call, EngineFeature } from "#proto/completion";
 import type { GenerateRequest } from "#proto/pool";
+import { noCallWork } from "#proto/pool";
 import { realign } from "../drafts/handoff.ts";
 import { fromBytes, toBytes } from "../engines/engine.ts";
 import type { Choice } from "../generation/choice.ts";
 import type { Generation } from "../generation/generation.ts";
 import type { Tokenizer } from "../prompt/tokenizer.ts";
 import { type CallContext, type Decoding, type Progress, type RemoteEngine, RemoteFault } from "./engine.ts";
-import { noWork } from "./report.ts";
 
 export type AnswerParts = { engine: RemoteEngine; tokenizer: Tokenizer; endTokens: number[]; now(): number };
 
@@ -17,7 +17,7 @@ const mostListedTokens = 256;
 
 /** One answer, in the calls that it takes: the healed tail, then the handed draft, then a stream for the rest. */
 export class Answer {
-  readonly work: Omit<Call, "tier" | "promptTokens" | "outputTokens"> = { ...noWork };
+  readonly work: Omit<Call, "tier" | "promptTokens" | "outputTokens"> = { ...noCallWork };
   readonly used = new Set<EngineFeature>();
   /** Whether the server has said anything. */
   heard = false;

@@ -1,20 +1,10 @@
 import type { Tier } from "#proto/completion";
-import type { Finish, Generated, GenerateRequest } from "#proto/pool";
+import { type Finish, type Generated, type GenerateRequest, noCallWork } from "#proto/pool";
 import { fromBytes } from "../engines/engine.ts";
 import type { Generation } from "../generation/generation.ts";
 import type { Prompt } from "../prompt/document-prompt.ts";
 import type { Answer } from "./answer.ts";
 import type { Session } from "./session.ts";
-
-export const noWork = {
-  cachedTokens: 0,
-  draftTokens: 0,
-  acceptedDraftTokens: 0,
-  decodePasses: 0,
-  prefillMs: 0,
-  decodeMs: 0,
-  afterFirstTokenMs: 0,
-};
 
 export type Attempt = { prompt: Prompt; generation: Generation; answer: Answer };
 
@@ -26,7 +16,7 @@ export function report(
 ): Generated {
   const { text = "", scores = [], outputTokens = 0 } = attempt?.generation ?? {};
   const { tokens = [], tail = "", lateSnippetsUsed = 0 } = attempt?.prompt ?? {};
-  const { work = noWork, used = [] } = attempt?.answer ?? {};
+  const { work = noCallWork, used = [] } = attempt?.answer ?? {};
   const { template, tokenizer } = session.format;
   const result: Generated = {
     kind: "generated",

@@ -1,5 +1,5 @@
 import type { Call } from "#proto/completion";
-import type { Finish } from "#proto/pool";
+import { type Finish, noCallWork } from "#proto/pool";
 import type { Drafter, Drafting } from "../drafts/drafter.ts";
 import type { Holder } from "../fairness/holder.ts";
 import type { Generation } from "../generation/generation.ts";
@@ -32,15 +32,7 @@ export class Job {
   /** Orders the jobs of tenants that stand level. */
   dueMs = 0;
   lostLastPass = false;
-  readonly work: Work = {
-    cachedTokens: 0,
-    draftTokens: 0,
-    acceptedDraftTokens: 0,
-    decodePasses: 0,
-    prefillMs: 0,
-    decodeMs: 0,
-    afterFirstTokenMs: 0,
-  };
+  readonly work: Work = { ...noCallWork };
   readonly #spec: JobSpec;
   readonly #now: () => number;
   #task: Task | undefined;
